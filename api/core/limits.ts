@@ -1,0 +1,23 @@
+/** What the product refuses. docs/guarantees.md lists these for users. */
+export const LIMITS = {
+  defaultPageSize: 50,
+  pageSize: 1000,
+  packetsPerAdd: 10_000,
+  payloadBytes: 1_000_000,
+  payloadNesting: 32,
+  columnsPerProcessor: 2000,
+  processorsPerFunnel: 200,
+  nameLength: 200,
+  filterLength: 20_000,
+  filterNesting: 50,
+  templateLength: 100_000,
+  outputsPerInput: 10_000,
+  fileBytes: 2 * 1024 ** 3,
+  unpackedXlsxBytes: 2 * 1024 ** 3,
+  answerBytes: 10_000_000,
+  requestBytes: 64_000_000,
+  queryDepth: 20,
+  queryCost: 2_000_000,
+  subscriptionsPerClient: 200,
+  readSeconds: 60,
+} as const;

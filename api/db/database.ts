@@ -1,0 +1,79 @@
+import { types, type PoolClient } from 'pg';
+import type { Sql } from 'sql-template-tag';
+import { DataSource, type EntityManager } from 'typeorm';
+import { schemaOptions } from '../../ormconfig';
+import { log } from '../core/log';
+
+const BIGINT_ARRAY: number = 1016;
+// Packet ids and counts stay below 2^53.
+types.setTypeParser(types.builtins.INT8, Number);
+types.setTypeParser(BIGINT_ARRAY, (text) => JSON.parse(`[${text.slice(1, -1)}]`) as number[]);
+
+/** The pool or one transaction. Ordinary reads and writes use `orm`, bulk paths plain SQL. */
+export interface Queryable {
+  readonly orm: EntityManager;
+  rows<Row>(query: Sql): Promise<Row[]>;
+}
+
+export interface Tx extends Queryable {
+  /** For COPY. */
+  readonly client: PoolClient;
+}
+
+export interface Database extends Queryable {
+  readonly url: string;
+  readonly source: DataSource;
+  transaction<Result>(work: (tx: Tx) => Promise<Result>, isolation?: 'REPEATABLE READ'): Promise<Result>;
+  close(): Promise<void>;
+}
+
+export interface DatabaseOptions {
+  poolSize?: number;
+  /** Shown in pg_stat_activity; it is how a silent worker's backends are found. */
+  applicationName?: string;
+}
+
+export async function connect(url: string, options: DatabaseOptions = {}): Promise<Database> {
+  const source = await new DataSource({
+    ...schemaOptions,
+    url,
+    poolSize: options.poolSize ?? 10,
+    applicationName: options.applicationName ?? 'datapackets',
+    poolErrorHandler: (err: unknown) => log.warn({ err }, 'An idle database connection was lost'),
+    // Compiling takes longer than any of our statements saves by it.
+    extra: { options: '-c jit=off', idleTimeoutMillis: 60_000 },
+  }).initialize();
+
+  return {
+    url,
+    source,
+    orm: source.manager,
+    async rows<Row>(query: Sql) {
+      const runner = source.createQueryRunner();
+      try {
+        return await rowsOf<Row>((await runner.connect()) as PoolClient, query);
+      } finally {
+        await runner.release();
+      }
+    },
+    transaction(work, isolation) {
+      const inTransaction = async (orm: EntityManager) => {
+        const client = (await orm.queryRunner?.connect()) as PoolClient;
+        return work({ orm, client, rows: (query) => rowsOf(client, query) });
+      };
+      return isolation ? source.transaction(isolation, inTransaction) : source.transaction(inTransaction);
+    },
+    close: () => source.destroy(),
+  };
+}
+
+async function rowsOf<Row>(client: PoolClient, query: Sql): Promise<Row[]> {
+  return (await client.query(query.text, query.values)).rows as Row[];
+}
+
+/** The one row of a statement that always gives one, such as an aggregate. */
+export async function oneRow<Row>(db: Queryable, query: Sql): Promise<Row> {
+  const [row] = await db.rows<Row>(query);
+  if (!row) throw new Error('A statement that always gives a row gave none');
+  return row;
+}

@@ -1,0 +1,19 @@
+import { accessEntities } from './access';
+import { FunnelEntity } from './funnel.entity';
+import { outboundEntities } from './outbound';
+import { OutcomeNoteEntity } from './outcome-note.entity';
+import { PacketEntity } from './packet.entity';
+import { ProcessorEntity } from './processor.entity';
+import { RunStepEntity } from './run-step.entity';
+import { RunEntity } from './run.entity';
+
+export const entities = [
+  FunnelEntity,
+  ProcessorEntity,
+  PacketEntity,
+  OutcomeNoteEntity,
+  RunEntity,
+  RunStepEntity,
+  ...outboundEntities,
+  ...accessEntities,
+];

@@ -1,0 +1,3 @@
+import { Initial1798761600000 } from './initial';
+
+export const migrations = [Initial1798761600000];

@@ -1,0 +1,37 @@
+import { Field, ObjectType } from 'type-graphql';
+import { UserError, UserErrors } from '../core/errors';
+
+@ObjectType('UserError', { description: 'A mistake that the user can mend.' })
+export class UserErrorType {
+  @Field(() => String, { description: 'Stable; branch on this and not on the message.' }) code!: string;
+  @Field(() => String) message!: string;
+  @Field(() => [String], { nullable: true, description: 'The path to the input at fault.' }) field?: string[];
+}
+
+@ObjectType()
+export abstract class Payload {
+  @Field(() => [UserErrorType], { description: 'Empty on success. Otherwise nothing was changed.' })
+  userErrors!: UserErrorType[];
+}
+
+/** A mutation's payload: its result, or `refused` with what the user must mend. */
+export async function payloadOf<Result extends object>(
+  mutate: () => Promise<Result>,
+  refused?: Result,
+): Promise<Partial<Result> & Payload> {
+  try {
+    return { ...(await mutate()), userErrors: [] };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { ...(refused as Partial<Result>), userErrors: error instanceof UserErrors ? error.errors : [error] };
+  }
+}
+
+@ObjectType()
+export class PageInfo {
+  @Field(() => Boolean) hasNextPage!: boolean;
+  @Field(() => Boolean) hasPreviousPage!: boolean;
+  @Field(() => String, { nullable: true, description: 'Null on an empty page.' }) startCursor!: string | null;
+  @Field(() => String, { nullable: true, description: 'Pass it as `after`. Null on an empty page.' })
+  endCursor!: string | null;
+}

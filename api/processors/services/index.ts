@@ -1,0 +1,3 @@
+import type { CallKind } from '../kind';
+
+export const serviceKinds: CallKind[] = [];
