@@ -12,6 +12,12 @@ export async function lockFunnel(tx: Tx, funnelId: number): Promise<void> {
   await tx.rows(sql`select pg_advisory_xact_lock(${FUNNEL_LOCKS}, ${funnelId}::int)`);
 }
 
+/** Takes the funnel's lock if it is free. */
+export async function tryLockFunnel(tx: Tx, funnelId: number): Promise<boolean> {
+  const taken = await tx.rows(sql`select where pg_try_advisory_xact_lock(${FUNNEL_LOCKS}, ${funnelId}::int)`);
+  return taken.length > 0;
+}
+
 /**
  * Makes this transaction the only one that appends to the processor, and gives the id of its next packet. Clearing or
  * dropping a processor takes it too. It is not the row lock, or a long import would hold up the counts.

@@ -48,7 +48,9 @@ create table packet (
   run_id int,
   settings_version int not null default 1,
   path bigint[] not null default '{}',
-  payload jsonb
+  payload jsonb,
+  -- Set on a tombstone whose work was cleared or redone, as opposed to one that the user picked out.
+  undone boolean
 );
 create index packet_children on packet (parent_id) where parent_id is not null;
 
