@@ -1,0 +1,3 @@
+'use client';
+
+export { NotFoundState as default } from '@/ui/states';

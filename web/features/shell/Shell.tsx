@@ -1,0 +1,58 @@
+import { useQuery, useReactiveVar } from '@apollo/client/react';
+import { Box, Code, Container } from '@mantine/core';
+import { IconKey } from '@tabler/icons-react';
+import { Suspense, useEffect, type ReactNode } from 'react';
+import { openSocket, signedOut } from '@/lib/apollo';
+import { useMessages, type Locale } from '@/lib/i18n';
+import { ViewerQuery } from '@/lib/viewer';
+import { EmptyState, ErrorState, LoadingState } from '@/ui/states';
+import { messages } from './messages';
+import classes from './Shell.module.css';
+import { TopBar } from './TopBar';
+
+function SignInHint() {
+  const t = useMessages(messages);
+  return (
+    <EmptyState icon={<IconKey />} title={t('signInTitle')} hint={t('signInHint')}>
+      <Code fz="md" px="md" py="xs">
+        npx datapackets token
+      </Code>
+      <Box fz="sm" c="dimmed">
+        {t('signInOthers')}
+      </Box>
+    </EmptyState>
+  );
+}
+
+export function Shell({ onLocaleChange, children }: { onLocaleChange: (locale: Locale) => void; children: ReactNode }) {
+  const t = useMessages(messages);
+  const { data, error, refetch } = useQuery(ViewerQuery);
+  const isSignedOut = useReactiveVar(signedOut);
+  const signedIn = data !== undefined && !isSignedOut;
+  useEffect(() => {
+    if (signedIn) openSocket();
+  }, [signedIn]);
+
+  function content() {
+    if (signedIn) return <Suspense fallback={<LoadingState />}>{children}</Suspense>;
+    if (isSignedOut) return <SignInHint />;
+    if (!error) return <LoadingState />;
+    return (
+      <Container size="sm" p="xl">
+        <ErrorState error={error} onRetry={() => refetch()} />
+      </Container>
+    );
+  }
+
+  return (
+    <div className={classes.shell}>
+      <a href="#content" className={classes.skip}>
+        {t('skip')}
+      </a>
+      <TopBar signedIn={signedIn} onLocaleChange={onLocaleChange} />
+      <main id="content" className={classes.main}>
+        {content()}
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import type { OperationVariables, TypedDocumentNode } from '@apollo/client';
+import { useApolloClient, useReactiveVar } from '@apollo/client/react';
+import { useEffect, useEffectEvent } from 'react';
+import { defer, map, retry } from 'rxjs';
+import { connectionState, reconnectCount } from './apollo';
+
+const RESUBSCRIBE_MILLISECONDS = 3000;
+
+export function useConnection() {
+  return { state: useReactiveVar(connectionState), reconnects: useReactiveVar(reconnectCount) };
+}
+
+interface LiveOptions<Data, Variables> {
+  /** A new key starts the subscription afresh; null pauses it. */
+  key: string | null;
+  /** Read at each start, reconnects included, so it can give the latest cursor. */
+  variables: () => Variables;
+  onData?: (data: Data) => void;
+  /** Keeps the messages out of Apollo's cache. */
+  noCache?: boolean;
+}
+
+/** A subscription that outlives lost connections and server faults. */
+export function useLive<Data, Variables extends OperationVariables>(
+  query: TypedDocumentNode<Data, Variables>,
+  { key, variables, onData, noCache }: LiveOptions<Data, Variables>,
+): void {
+  const client = useApolloClient();
+  const { state, reconnects } = useConnection();
+  const start = useEffectEvent(() =>
+    client.subscribe({ query, variables: variables(), fetchPolicy: noCache ? 'no-cache' : undefined }),
+  );
+  const deliver = useEffectEvent((data: Data) => onData?.(data));
+
+  useEffect(() => {
+    if (key === null || state !== 'connected') return;
+    const subscription = defer(() => start())
+      .pipe(
+        map((result) => {
+          if (result.error) throw result.error;
+          return result.data as Data;
+        }),
+        retry({ delay: RESUBSCRIBE_MILLISECONDS }),
+      )
+      .subscribe((data) => deliver(data));
+    return () => subscription.unsubscribe();
+  }, [key, state, reconnects]);
+}
