@@ -16,6 +16,7 @@ export const LIMITS = {
   unpackedXlsxBytes: 2 * 1024 ** 3,
   answerBytes: 10_000_000,
   requestBytes: 64_000_000,
+  queryTokens: 5000,
   queryDepth: 20,
   queryCost: 2_000_000,
   subscriptionsPerClient: 200,

@@ -1,1 +1,3 @@
-export const accessResolvers = [];
+import { AccessResolver } from './access.resolver';
+
+export const accessResolvers = [AccessResolver];

@@ -1,0 +1,33 @@
+import { execFileSync } from 'node:child_process';
+import { chromium, type BrowserContextOptions } from 'playwright-core';
+
+export function launchChromium() {
+  const executablePath =
+    process.env.CHROMIUM_PATH ??
+    execFileSync('sh', ['-c', 'command -v chromium || command -v chromium-browser'], { encoding: 'utf8' }).trim();
+  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
+
+/** Chromium with a signed-in page. `errors` collects console errors and uncaught ones from all its pages. */
+export async function openBrowser(
+  server: { url: string; signInUrl(token?: string): string },
+  { token, ...options }: BrowserContextOptions & { token?: string } = {},
+) {
+  const browser = await launchChromium();
+  const context = await browser.newContext({
+    baseURL: server.url,
+    locale: 'en-US',
+    viewport: { width: 1440, height: 900 },
+    ...options,
+  });
+  context.setDefaultTimeout(45_000);
+  const errors: string[] = [];
+  context.on('console', (message) => {
+    if (message.type() === 'error') errors.push(`${message.text()} (${message.location().url})`);
+  });
+  context.on('weberror', (uncaught) => errors.push(String(uncaught.error())));
+
+  const page = await context.newPage();
+  await page.goto(server.signInUrl(token));
+  return { page, context, errors, newPage: () => context.newPage(), close: () => browser.close() };
+}
