@@ -21,4 +21,5 @@ export const LIMITS = {
   queryCost: 2_000_000,
   subscriptionsPerClient: 200,
   readSeconds: 60,
+  searchedTables: 10,
 } as const;

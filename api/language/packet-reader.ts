@@ -36,6 +36,12 @@ export class PacketReader {
     return this.read(reference).json;
   }
 
+  /** A jsonb list with each reference's value, and JSON null where there is none. */
+  values(references: readonly string[]): Sql {
+    if (references.length === 0) return sql`'[]'::jsonb`;
+    return sql`to_jsonb(array[${join(references.map((reference) => this.value(reference)))}])`;
+  }
+
   /** jsonb, never SQL null. A lone reference keeps its value's type. */
   template(template: string): Sql {
     const reference = loneReference(template);

@@ -2,14 +2,13 @@ import type { MigrationInterface, QueryRunner } from 'typeorm';
 import { access } from './access';
 import { files } from './files';
 import { funnels } from './funnels';
-import { language } from './language';
 import { outbound } from './outbound';
 import { runs } from './runs';
 import { views } from './views';
 
 export class Initial1798761600000 implements MigrationInterface {
   async up(runner: QueryRunner): Promise<void> {
-    for (const statements of [language, funnels, runs, views, outbound, files, access]) await runner.query(statements);
+    for (const statements of [funnels, runs, views, outbound, files, access]) await runner.query(statements);
   }
 
   down(): Promise<void> {

@@ -1,1 +1,12 @@
-export const views = `select`;
+export const views = `
+-- The folded values of packets in large tables that people search. See api/packets/search-text.ts.
+create table search_text (
+  id bigint primary key,
+  text text collate "C" not null
+);
+
+create table searched_table (
+  processor_id bigint primary key,
+  built_below bigint not null,
+  searched_at timestamptz not null default now()
+);`;
