@@ -8,10 +8,6 @@ create table access_token (
   created_at timestamptz not null default now()
 );
 
--- One row, written by the first process to open the database.
-create table installation (
-  single boolean primary key default true check (single),
-  key_fingerprint text not null,
-  demo_offered boolean not null default false
-);
+-- Gets its one row when a server first starts on this database.
+create table first_start (single boolean primary key default true check (single));
 `;

@@ -1,0 +1,11 @@
+import sql from 'sql-template-tag';
+import type { Database } from '../db/database';
+import { createDemo } from '../funnels/examples';
+
+/** Creates the demo on a database's first start only, so that a deleted demo stays away. */
+export function offerDemo(db: Database): Promise<void> {
+  return db.transaction(async (tx) => {
+    const isFirst = await tx.rows(sql`insert into first_start default values on conflict do nothing returning 1`);
+    if (isFirst.length > 0) await createDemo(db);
+  });
+}
