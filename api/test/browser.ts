@@ -1,11 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { chromium, type BrowserContextOptions } from 'playwright-core';
+import { findChromium } from './chromium';
 
 export function launchChromium() {
-  const executablePath =
-    process.env.CHROMIUM_PATH ??
-    execFileSync('sh', ['-c', 'command -v chromium || command -v chromium-browser'], { encoding: 'utf8' }).trim();
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  return chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
 }
 
 /** Chromium with a signed-in page. `errors` collects console errors and uncaught ones from all its pages. */
