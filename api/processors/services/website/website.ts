@@ -1,8 +1,8 @@
 import { isSupportedCountry, type CountryCode } from 'libphonenumber-js/max';
 import { z } from 'zod';
 import { isAbsentValue } from '../../../language/template';
-import { type Answer, PacketFailure } from '../../../outbound/caller';
-import type { CallKind } from '../../kind';
+import { type Answer, type Caller, PacketFailure } from '../../../outbound/caller';
+import type { CallInput, CallKind, CallResult } from '../../kind';
 import { setting, template } from '../../settings';
 import { callSettings } from '../shared/call-settings';
 import { type HtmlPage, readHtml } from '../shared/html';
@@ -30,10 +30,19 @@ const settings = z.strictObject({
     ru: { title: 'Страна телефонов', description: 'Для номеров, записанных без кода страны.' },
     advanced: true,
   }),
+  passOnFailure: setting(z.boolean().default(false), {
+    title: 'Pass on if the page cannot be read',
+    description: 'Such an input gets a note instead of an error, so that a waterfall goes on.',
+    ru: {
+      title: 'Пропускать дальше, если страница не открылась',
+      description: 'Такой пакет получает примечание вместо ошибки, и каскад продолжается.',
+    },
+  }),
   ...callSettings,
 });
+type Config = z.output<typeof settings>;
 
-export const website: CallKind<z.output<typeof settings>> = {
+export const website: CallKind<Config> = {
   name: 'website',
   type: 'call',
   en: { title: 'Website', description: "Reads a company's page: title, description, text, emails, phones and INN." },
@@ -42,28 +51,37 @@ export const website: CallKind<z.output<typeof settings>> = {
 
   async run(input, config, caller) {
     if (hasNothingToSend([config.url], input)) return enriched(input, {}, 'There is no address, so no call was made.');
-    const written = renderUrl(config.url, input.read, false);
-    const url = toWebUrl(written);
-    if (!url) throw new PacketFailure('This is not a web address', written);
-    const page = await caller.call({ url: url.href, headers: { accept: 'text/html,*/*;q=0.5' }, read: readPage });
-
-    const emails = emailsOn(page);
-    const phones = phonesOn(page, config.country as CountryCode);
-    const inns = innsOn(page);
-    // A page may name its bank or its designer, so what it says never replaces what is already known.
-    const guesses = Object.entries({ email: emails[0], phone: phones[0], inn: inns.length === 1 ? inns[0] : null });
-    const fields = {
-      title: page.title || page.meta.get('og:title')?.trim(),
-      description: (page.meta.get('description') ?? page.meta.get('og:description'))?.trim(),
-      text: page.text.slice(0, config.textLength),
-      emails,
-      phones,
-      inns,
-      ...Object.fromEntries(guesses.filter(([name]) => isAbsentValue(input.payload[name]))),
-    };
-    return enriched(input, fields, inns.length > 1 ? 'The page names several INNs, so none was chosen.' : undefined);
+    try {
+      return await visit(input, config, caller);
+    } catch (error) {
+      if (!config.passOnFailure || !(error instanceof PacketFailure)) throw error;
+      return enriched(input, {}, `The page could not be read. ${error.message}`);
+    }
   },
 };
+
+async function visit(input: CallInput, config: Config, caller: Caller): Promise<CallResult> {
+  const written = renderUrl(config.url, input.read, false);
+  const url = toWebUrl(written);
+  if (!url) throw new PacketFailure('This is not a web address', written);
+  const page = await caller.call({ url: url.href, headers: { accept: 'text/html,*/*;q=0.5' }, read: readPage });
+
+  const emails = emailsOn(page);
+  const phones = phonesOn(page, config.country as CountryCode);
+  const inns = innsOn(page);
+  // A page may name its bank or its designer, so what it says never replaces what is already known.
+  const guesses = Object.entries({ email: emails[0], phone: phones[0], inn: inns.length === 1 ? inns[0] : null });
+  const fields = {
+    title: page.title || page.meta.get('og:title')?.trim(),
+    description: (page.meta.get('description') ?? page.meta.get('og:description'))?.trim(),
+    text: page.text.slice(0, config.textLength),
+    emails,
+    phones,
+    inns,
+    ...Object.fromEntries(guesses.filter(([name]) => isAbsentValue(input.payload[name]))),
+  };
+  return enriched(input, fields, inns.length > 1 ? 'The page names several INNs, so none was chosen.' : undefined);
+}
 
 function readPage({ headers: { 'content-type': type = 'text/html' }, text }: Answer): HtmlPage {
   if (!/^text\/|html/i.test(type)) throw new PacketFailure('The address is not a web page', type);
