@@ -5,9 +5,11 @@ import type { Services } from '../db/services';
 
 type BatchLoad<Key, Value> = (db: Queryable, keys: readonly Key[]) => Promise<Value[]>;
 
+const sharedLoaders = new WeakMap<object, Map<unknown, unknown>>();
+
 /** One request's, or one subscription's, view of the product. */
 export class Context {
-  private readonly loaders = new Map<unknown, unknown>();
+  private loaders = new Map<unknown, unknown>();
 
   constructor(
     readonly services: Services,
@@ -27,6 +29,12 @@ export class Context {
 
   /** Call it before each subscription event and after each mutation, or they would be answered from an earlier state. */
   forget(): void {
-    this.loaders.clear();
+    this.loaders = new Map();
+  }
+
+  /** Until `forget`, loads together with every other context that names the same group. */
+  shareLoaders(group: object): void {
+    this.loaders = sharedLoaders.get(group) ?? new Map<unknown, unknown>();
+    sharedLoaders.set(group, this.loaders);
   }
 }

@@ -14,6 +14,10 @@ export class Graph<Node extends GraphNode = ProcessorEntity> {
     return processor;
   }
 
+  has(id: number): boolean {
+    return this.processors.some((processor) => processor.id === id);
+  }
+
   named(name: string): Node | undefined {
     return this.processors.find((processor) => processor.name === name);
   }

@@ -1,1 +1,15 @@
-export const packetsResolvers = [];
+import { ChangesResolver } from './changes.resolver';
+import { EditorResolver } from './editor.resolver';
+import { LineageResolver } from './lineage.resolver';
+import { OutcomeResolver, PacketResolver, TableResolver } from './packet.resolver';
+import { TraceResolver } from './trace.resolver';
+
+export const packetsResolvers = [
+  PacketResolver,
+  OutcomeResolver,
+  TableResolver,
+  LineageResolver,
+  ChangesResolver,
+  TraceResolver,
+  EditorResolver,
+];

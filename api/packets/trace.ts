@@ -1,0 +1,113 @@
+import sql from 'sql-template-tag';
+import type { Database } from '../db/database';
+import type { PacketEntity } from '../db/entities/packet.entity';
+import type { ProcessorEntity } from '../db/entities/processor.entity';
+import { idList, processorIdOf } from '../db/ids';
+import type { Graph } from '../store/graph';
+import { outcomesOf, type Outcome } from './outcomes';
+import { packetsById } from './read-packets';
+import { boundedRows } from './scan';
+import { selectionOf, type Selection } from './selection';
+import { PacketView } from './view';
+
+export enum TraceEnd {
+  ARRIVED = 'ARRIVED',
+  WAITING = 'WAITING',
+  FILTERED = 'FILTERED',
+  ERROR = 'ERROR',
+  NO_OUTPUT = 'NO_OUTPUT',
+  DELETED = 'DELETED',
+}
+
+export interface Trace {
+  /** Root first. Deleted packets are among them. */
+  ids: number[];
+  end: TraceEnd;
+  stoppedAt?: ProcessorEntity;
+  reason?: string | null;
+}
+
+type Ending = Omit<Trace, 'ids'>;
+type Step = Pick<PacketEntity, 'id' | 'path'> & { deleted?: boolean; undone?: boolean | null };
+
+/** Where did it go? Follows each record that holds the text down every branch, to where it stopped. */
+export async function trace(db: Database, graph: Graph, text: string, limit: number): Promise<Trace[]> {
+  if (text.trim() === '') return [];
+  const inFlow = graph.processors.filter(({ id }) => !readerOfTable(graph, id));
+  const traces = await follow(db, graph, await firstHolders(db, graph, inFlow, text, limit), limit);
+  if (traces.length > 0) return traces;
+
+  const registers = graph.processors.filter((processor) => !inFlow.includes(processor));
+  return (await firstHolders(db, graph, registers, text, limit)).map(({ id, path }) => ({
+    ids: [...path, id],
+    end: TraceEnd.NO_OUTPUT,
+    stoppedAt: readerOfTable(graph, processorIdOf(id)),
+    reason: 'It is in the table that this step reads, but no packet of the funnel holds the text.',
+  }));
+}
+
+/** For a register, which is only matched against: the first processor that does so. */
+function readerOfTable(graph: Graph, processorId: number): ProcessorEntity | undefined {
+  const { name, sourceIds } = graph.get(processorId);
+  if (sourceIds.length > 0 || graph.consumersOf(processorId).length > 0) return undefined;
+  return graph.processors.find(({ config }) => 'table' in config && config.table === name);
+}
+
+/** Packets that hold the text while none of their ancestors does. */
+async function firstHolders(db: Database, graph: Graph, processors: ProcessorEntity[], search: string, limit: number) {
+  const holders = new Map<number, Selection>();
+  const found: Step[] = [];
+  for (const { id } of processors) {
+    if (found.length >= limit) break;
+    const selection = await selectionOf(db, new PacketView(graph, id, { search }));
+    holders.set(id, selection);
+    for (const packet of await packetsById(db, selection.ids(limit))) {
+      if (packet && !packet.path.some((above) => holders.get(processorIdOf(above))?.has(above))) found.push(packet);
+    }
+  }
+  return found.slice(0, limit);
+}
+
+async function follow(db: Database, graph: Graph, starts: Step[], limit: number): Promise<Trace[]> {
+  const traces: Trace[] = [];
+  for (let steps = starts; steps.length > 0 && traces.length < limit;) {
+    const ids = steps.map(({ id }) => id);
+    const outcomes = await outcomesOf(db, graph, ids);
+    const children = await boundedRows<Step & { parentId: number }>(
+      db,
+      sql`select id, path, parent_id as "parentId", deleted, undone from (
+          select id, path, parent_id, payload is null as deleted, undone,
+            row_number() over (partition by parent_id, id >> 32 order by undone nulls first, id) as place
+          from packet where parent_id = any(${idList(ids)})
+        ) child where place <= ${limit} order by undone nulls first, parent_id, id`,
+    );
+    steps.forEach((step, index) => {
+      const below = children.filter(({ parentId }) => parentId === step.id);
+      const endings = step.deleted
+        ? endingOfDeleted(graph, step, below)
+        : endingsOf(graph, step, outcomes[index], below);
+      traces.push(...endings.map((ending) => ({ ...ending, ids: [...step.path, step.id] })));
+    });
+    // Each child gives a trace at least, unless its work was undone.
+    steps = children.filter(({ id }) => graph.has(processorIdOf(id))).slice(0, limit);
+  }
+  return traces.slice(0, limit);
+}
+
+function endingOfDeleted(graph: Graph, { id, undone }: Step, children: Step[]): Ending[] {
+  if (undone || children.some((child) => !child.undone)) return [];
+  return [{ end: TraceEnd.DELETED, stoppedAt: graph.get(processorIdOf(id)), reason: 'Its packet there was deleted.' }];
+}
+
+function endingsOf(graph: Graph, { id }: Step, outcomes: Outcome[] = [], children: Step[]): Ending[] {
+  const consumers = graph.consumersOf(processorIdOf(id));
+  if (consumers.length === 0) return [{ end: TraceEnd.ARRIVED }];
+  return consumers.flatMap((stoppedAt): Ending[] => {
+    const { status, reason } = outcomes.find(({ processor }) => processor === stoppedAt) ?? {};
+    if (status === undefined) return [{ end: TraceEnd.WAITING, stoppedAt }];
+    if (status === 'error') return [{ end: TraceEnd.ERROR, stoppedAt, reason }];
+    if (status === 'filtered') return [{ end: TraceEnd.FILTERED, stoppedAt, reason }];
+    const wentOn = children.some((child) => processorIdOf(child.id) === stoppedAt.id && !child.undone);
+    return wentOn ? [] : [{ end: TraceEnd.NO_OUTPUT, stoppedAt, reason }];
+  });
+}
