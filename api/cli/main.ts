@@ -5,6 +5,8 @@ import { Command } from 'commander';
 import { UserError, UserErrors } from '../core/errors';
 import { packageRoot } from '../core/package-root';
 import { databaseFault } from '../db/faults';
+import { connectionCommand } from './connection';
+import { backupCommand, forgetSecretsCommand, restoreCommand } from './maintenance';
 import { startCommand } from './start';
 import { tokenCommand } from './token';
 import { workerCommand } from './worker';
@@ -23,7 +25,16 @@ const program = new Command('datapackets')
   .showHelpAfterError('Add --help for the usage.')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_USAGE));
 
-for (const command of [startCommand, workerCommand, tokenCommand]) program.addCommand(command);
+for (const command of [
+  startCommand,
+  workerCommand,
+  tokenCommand,
+  connectionCommand,
+  backupCommand,
+  restoreCommand,
+  forgetSecretsCommand,
+])
+  program.addCommand(command);
 inheritSettings(program);
 
 function inheritSettings(parent: Command): void {

@@ -13,18 +13,20 @@ export interface ConnectionTest {
   message: string;
 }
 
-/** Sends one GET, as the ready-made service at that address would if `profiles` has one. */
+/** Sends one GET, as the ready-made service at that address would if one of `kinds` calls it. */
 export async function testConnection(
   { db, secretKey }: Services,
   name: string,
   path = '',
-  profiles: ServiceProfile[] = [],
+  kinds: { service?: ServiceProfile }[] = [],
 ): Promise<ConnectionTest> {
   const transport = new Transport();
   try {
     const connection = await openConnection(db, secretKey, name);
     const { origin } = new URL(connection.baseUrl);
-    const profile = profiles.find(({ baseUrl }) => baseUrl && new URL(baseUrl).origin === origin);
+    const profile = kinds.find(
+      ({ service }) => service?.baseUrl && new URL(service.baseUrl).origin === origin,
+    )?.service;
     const destination = new Destination(connection, profile);
     const url = destination.resolve(path);
     if (!destination.isTrusted(url)) throw new PacketFailure("The path leads away from the connection's address");
