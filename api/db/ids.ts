@@ -15,6 +15,9 @@ export function madeBy(column: string, processorId: number): Sql {
   return raw(`${column} between ${firstIdOf(processorId)} and ${lastIdOf(processorId)}`);
 }
 
+/** `processorIdOf`, for the packet id in `column`. */
+export const processorIdIn = (column: string): Sql => raw(`(${column} / ${IDS_PER_PROCESSOR})`);
+
 /** True where the chunk id in `column` belongs to that processor. */
 export function chunkOf(column: string, processorId: number): Sql {
   return raw(`${column} between ${chunkIdOf(firstIdOf(processorId))} and ${chunkIdOf(lastIdOf(processorId))}`);

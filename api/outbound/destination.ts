@@ -1,3 +1,4 @@
+import type { ConnectionEntity } from '../db/entities/outbound';
 import { SecretPlacement } from '../db/entities/outbound';
 import { PacketFailure, RunPause, type ServiceProfile, type TokenUsage } from './caller';
 import type { OpenConnection } from './connections';
@@ -73,10 +74,8 @@ export class Destination {
   }
 
   /** What an answered call costs. */
-  price({ tokensIn, tokensOut }: TokenUsage = { tokensIn: 0, tokensOut: 0 }): number {
-    const { pricePerCall, pricePerMillionTokensIn, pricePerMillionTokensOut } = this.connection ?? {};
-    const forTokens = tokensIn * (pricePerMillionTokensIn ?? 0) + tokensOut * (pricePerMillionTokensOut ?? 0);
-    return (pricePerCall ?? 0) + forTokens / 1e6;
+  price(usage: TokenUsage = { tokensIn: 0, tokensOut: 0 }): number {
+    return priceOf(this.connection, usage);
   }
 
   pause(code: RunPause['code'], what: string): RunPause {
@@ -102,4 +101,10 @@ function withParameter(original: URL, name: string, value: string): URL {
     .filter((pair) => pair && !pair.startsWith(`${name}=`));
   url.search = [...others, `${name}=${encodeURIComponent(value)}`].join('&');
   return url;
+}
+
+export function priceOf(connection: ConnectionEntity | undefined, { tokensIn, tokensOut }: TokenUsage): number {
+  const { pricePerCall, pricePerMillionTokensIn, pricePerMillionTokensOut } = connection ?? {};
+  const forTokens = tokensIn * (pricePerMillionTokensIn ?? 0) + tokensOut * (pricePerMillionTokensOut ?? 0);
+  return (pricePerCall ?? 0) + forTokens / 1e6;
 }
