@@ -3,7 +3,13 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { Option } from 'commander';
 import { packageRoot } from '../core/package-root';
+import type { Database } from '../db/database';
 import type { Services } from '../db/services';
+import type { Closable } from './installation';
+
+const EXIT_INTERRUPTED = 130;
+// One Ctrl-C arrives twice under npm, which passes on its own.
+const ECHO_MS = 1000;
 
 export interface DataDirOptions {
   dataDir: string;
@@ -17,29 +23,54 @@ export function dataDirOption(): Option {
     .default(join(home, '.datapackets'));
 }
 
-/** Aborts on Ctrl-C, SIGTERM or a closed terminal. From then on these no longer end the process by themselves. */
-export function stopSignal(): AbortSignal {
-  const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop.abort());
-  return stop.signal;
-}
-
 export function whenAborted(signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener('abort', () => resolve())));
 }
 
-/** Opens the installation for `work` and closes it after. Long work should wind up when `stop` aborts. */
+/**
+ * Runs `work` on what `open` gives, and closes that after. Ctrl-C, SIGTERM or a closed terminal aborts `stop`, and the
+ * work should then wind up. A second one ends the process without waiting for it.
+ */
+async function withOpened<Opened extends Closable>(
+  open: () => Promise<Opened>,
+  work: (opened: Opened, stop: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const stop = new AbortController();
+  let stoppedAt: number | undefined;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => {
+      stoppedAt ??= Date.now();
+      stop.abort();
+      if (Date.now() - stoppedAt < ECHO_MS) return;
+      void opening.then((opened) => opened.abandon()).finally(() => process.exit(EXIT_INTERRUPTED));
+    });
+  }
+  const opening = open();
+  const opened = await opening;
+  try {
+    if (stop.signal.aborted) process.exitCode = EXIT_INTERRUPTED;
+    else await work(opened, stop.signal);
+  } finally {
+    await opened.close();
+  }
+}
+
 export async function withInstallation(
   options: DataDirOptions,
   work: (services: Services, stop: AbortSignal) => Promise<void>,
 ): Promise<void> {
   const { openInstallation } = await import('./installation.js');
-  const stop = stopSignal();
-  const installation = await openInstallation(options);
-  try {
-    if (stop.aborted) process.exitCode = 130;
-    else await work(installation, stop);
-  } finally {
-    await installation.close();
-  }
+  await withOpened(() => openInstallation(options), work);
+}
+
+/** For commands that must leave the database as it is: unmigrated, and whatever its key. */
+export async function withDatabase(
+  options: DataDirOptions,
+  work: (db: Database, stop: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const { openDatabase } = await import('./installation.js');
+  await withOpened(
+    () => openDatabase(options),
+    ({ db }, stop) => work(db, stop),
+  );
 }

@@ -31,6 +31,8 @@ export interface DatabaseOptions {
   poolSize?: number;
   /** Shown in pg_stat_activity; it is how a silent worker's backends are found. */
   applicationName?: string;
+  /** PostgreSQL cancels a statement that takes longer. Default: no limit. */
+  statementSeconds?: number;
 }
 
 export async function connect(url: string, options: DatabaseOptions = {}): Promise<Database> {
@@ -41,7 +43,11 @@ export async function connect(url: string, options: DatabaseOptions = {}): Promi
     applicationName: options.applicationName ?? 'datapackets',
     poolErrorHandler: (err: unknown) => log.warn({ err }, 'An idle database connection was lost'),
     // Compiling takes longer than any of our statements saves by it.
-    extra: { options: '-c jit=off', idleTimeoutMillis: 60_000 },
+    extra: {
+      options: '-c jit=off',
+      idleTimeoutMillis: 60_000,
+      statement_timeout: (options.statementSeconds ?? 0) * 1000,
+    },
   }).initialize();
 
   return {

@@ -3,8 +3,9 @@ import { UserError } from '../core/errors';
 // Lost connections, a server that starts, stops or is full, and Node's own codes for a socket that is gone.
 const UNAVAILABLE =
   /^(08...|57P0[123]|53300|ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN)$/;
-// The driver gives these no code.
-const CONNECTION_LOST = /^(Connection terminated|Client has encountered a connection error)/;
+// The driver and TypeORM give these no code.
+const CONNECTION_LOST =
+  /^(Connection terminated|Client has encountered a connection error|Query runner already released)/;
 
 /** What to tell a user about a failure of the database itself; undefined for any other error. */
 export function databaseFault(error: unknown): UserError | undefined {

@@ -9,21 +9,25 @@ import { queueLogger } from './queue';
 export async function migrate(db: Database): Promise<void> {
   await db.transaction(async (lock) => {
     await lock.rows(sql`select pg_advisory_xact_lock(hashtext('datapackets migrations'))`);
-    await refuseNewerDatabase(db);
+    refuseUnknownMigrations(await appliedMigrations(db));
     await runMigrations({ connectionString: db.url, logger: queueLogger });
     await db.source.runMigrations({ transaction: 'all' });
   });
 }
 
-async function refuseNewerDatabase(db: Database): Promise<void> {
+/** Empty for a database that holds no installation. */
+export async function appliedMigrations(db: Database): Promise<string[]> {
   const migrated = await db.rows(sql`select where to_regclass('migrations') is not null`);
-  if (migrated.length === 0) return;
-  const known = migrations.map((migration) => migration.name);
-  const [unknown] = await db.rows<{ name: string }>(sql`select name from migrations where name <> all(${known})`);
+  if (migrated.length === 0) return [];
+  return (await db.rows<{ name: string }>(sql`select name from migrations`)).map(({ name }) => name);
+}
+
+export function refuseUnknownMigrations(applied: string[]): void {
+  const unknown = applied.find((name) => !migrations.some((migration) => migration.name === name));
   if (unknown) {
     throw new UserError(
       'NEWER_DATABASE',
-      `A newer DataPackets has upgraded this database (migration ${unknown.name}). Install that version or a later one.`,
+      `A newer DataPackets has upgraded this database (migration ${unknown}). Install that version or a later one.`,
     );
   }
 }

@@ -12,6 +12,7 @@ import { socketProtocol, TRY_AGAIN_LATER, type Client } from './socket-protocol'
 
 const GOING_AWAY = 1001;
 const PING_MS = 30_000;
+const MOST_UNSENT_BYTES = 1_000_000;
 const BYTES_BEFORE_SIGN_IN = 100_000;
 
 /** Serves graphql-ws on /graphql. Returns its clean-up. */
@@ -28,8 +29,7 @@ export function serveGraphQLOverSockets(services: Services, schema: GraphQLSchem
     const closed = protocol.opened(
       {
         protocol: socket.protocol,
-        // Settles once the bytes have left, so a subscriber that stops reading stops its subscriptions too.
-        send: (data) => new Promise((resolve) => socket.send(data, () => resolve())),
+        send: (data) => sendAtReadersPace(socket, data),
         close: (code, reason) => socket.close(code, reason),
         onMessage: (handle) => socket.on('message', (data: Buffer) => void handle(messageOf(data)).catch(fail)),
       },
@@ -51,6 +51,17 @@ export function serveGraphQLOverSockets(services: Services, schema: GraphQLSchem
       setTimeout(() => socket.terminate(), 1000).unref();
     }
   };
+}
+
+/** Settles once the bytes have left, so a client that stops reading halts its subscriptions and is not heard either. */
+function sendAtReadersPace(socket: WebSocket, data: string): Promise<void> {
+  return new Promise((resolve) => {
+    socket.send(data, () => {
+      if (socket.bufferedAmount <= MOST_UNSENT_BYTES) socket.resume();
+      resolve();
+    });
+    if (socket.bufferedAmount > MOST_UNSENT_BYTES) socket.pause();
+  });
 }
 
 /** graphql-ws takes a parsed message as well as text, though its types do not say so. It refuses an empty one. */

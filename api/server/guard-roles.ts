@@ -1,6 +1,6 @@
-import { defaultFieldResolver, type GraphQLField, type GraphQLObjectType, type GraphQLSchema } from 'graphql';
+import type { GraphQLSchema } from 'graphql';
 import { refuseBelow, Role } from '../access/roles';
-import type { Context } from '../graphql/context';
+import { wrapResolvers } from './wrap-resolvers';
 
 const ADMIN_FIELDS = new Set([
   'saveConnection',
@@ -11,38 +11,19 @@ const ADMIN_FIELDS = new Set([
   'revokeToken',
 ]);
 
-function fieldsOf(type: GraphQLObjectType | null | undefined): GraphQLField<unknown, Context>[] {
-  return Object.values(type?.getFields() ?? {});
-}
-
 /**
  * Puts the role check into the schema itself, where neither transport can pass it by. Subscriptions need VIEWER, which
  * every token has.
  */
 export function guardRoles(schema: GraphQLSchema): void {
-  for (const field of fieldsOf(schema.getQueryType())) guard(field, Role.VIEWER);
-  for (const field of fieldsOf(schema.getMutationType())) {
-    forgetAfter(field);
-    guard(field, Role.EDITOR);
+  const roots = [
+    [schema.getQueryType(), Role.VIEWER],
+    [schema.getMutationType(), Role.EDITOR],
+  ] as const;
+  for (const [root, usualRole] of roots) {
+    wrapResolvers(root, (resolve, { name }) => (source, args, context, info) => {
+      refuseBelow(ADMIN_FIELDS.has(name) ? Role.ADMIN : usualRole, context.viewer);
+      return resolve(source, args, context, info);
+    });
   }
-}
-
-function guard(field: GraphQLField<unknown, Context>, usualRole: Role): void {
-  const { resolve = defaultFieldResolver } = field;
-  const role = ADMIN_FIELDS.has(field.name) ? Role.ADMIN : usualRole;
-  field.resolve = (source, args, context, info) => {
-    refuseBelow(role, context.viewer);
-    return resolve(source, args, context, info);
-  };
-}
-
-function forgetAfter(field: GraphQLField<unknown, Context>): void {
-  const { resolve = defaultFieldResolver } = field;
-  field.resolve = async (source, args, context, info) => {
-    try {
-      return await resolve(source, args, context, info);
-    } finally {
-      context.forget();
-    }
-  };
 }

@@ -6,13 +6,17 @@ import express, { type RequestHandler } from 'express';
 import helmet from 'helmet';
 import sql from 'sql-template-tag';
 import { UserError } from '../core/errors';
+import { LIMITS } from '../core/limits';
 import { log } from '../core/log';
+import { connect } from '../db/database';
 import type { Services } from '../db/services';
 import { createSchema } from '../graphql/schema';
 import { answerErrors } from './errors';
 import { serveGraphQLOverHttp } from './graphql-http';
 import { serveGraphQLOverSockets } from './graphql-sockets';
 import { guardRoles } from './guard-roles';
+import { limitReplies } from './limit-replies';
+import { runMutationsOn } from './mutations';
 import { signInRoutes } from './sign-in-routes';
 import { webApp } from './web-app';
 
@@ -42,8 +46,12 @@ const logRequests: RequestHandler = ({ method, path }, response, next) => {
 
 export async function startServer(services: Services, { port, host, webRoot }: ServerOptions): Promise<RunningServer> {
   const schema = createSchema();
+  runMutationsOn(services, schema);
   guardRoles(schema);
-  const graphql = await serveGraphQLOverHttp(services, schema);
+  limitReplies(schema);
+  // Reads have a time limit, and a pool that long imports and deletions cannot use up.
+  const reading = { ...services, db: await connect(services.db.url, { statementSeconds: LIMITS.readSeconds }) };
+  const graphql = await serveGraphQLOverHttp(reading, schema);
 
   const app = express()
     .set('etag', false)
@@ -57,13 +65,13 @@ export async function startServer(services: Services, { port, host, webRoot }: S
       }),
     )
     .get('/healthz', async (_request, response) => {
-      await services.db.rows(sql`select`);
+      await reading.db.rows(sql`select`);
       response.json({ status: 'ok' });
     })
     // Without credentials: another origin needs a token.
     .use(['/graphql', '/api'], cors({ exposedHeaders: 'Content-Disposition', maxAge: 3600 }))
     .use('/graphql', graphql.router)
-    .use(signInRoutes(services), webApp(webRoot))
+    .use(signInRoutes(reading), webApp(webRoot))
     .use(answerErrors(({ message, code, field }) => ({ message, code, field })));
 
   // A large import may take longer than Node's five minutes to arrive.
@@ -71,12 +79,12 @@ export async function startServer(services: Services, { port, host, webRoot }: S
   try {
     await once(server, 'listening');
   } catch (error) {
-    await graphql.stop();
+    await Promise.all([graphql.stop(), reading.db.close()]);
     const { code, message } = error as NodeJS.ErrnoException;
     const cause = code === 'EADDRINUSE' ? 'it is in use. Choose another with --port' : message;
     throw new UserError('CANNOT_LISTEN', `Cannot listen on port ${port} of ${host}: ${cause}.`);
   }
-  const closeSockets = serveGraphQLOverSockets(services, schema, server);
+  const closeSockets = serveGraphQLOverSockets(reading, schema, server);
 
   return {
     url: `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
@@ -89,7 +97,7 @@ export async function startServer(services: Services, { port, host, webRoot }: S
       );
       await new Promise((resolve) => server.close(resolve));
       clearInterval(sweep);
-      await graphql.stop();
+      await Promise.all([graphql.stop(), reading.db.close()]);
     },
   };
 }

@@ -34,7 +34,7 @@ export async function openPrivateServer(dataDir: string): Promise<PrivateServer>
   const socket = shortPathTo(folder);
   const url = `postgresql://postgres@localhost:5432/postgres?host=${encodeURIComponent(socket.path)}&sslmode=disable`;
   let holder: Client | undefined;
-  let released = false;
+  let released: Promise<void> | undefined;
 
   async function hold(): Promise<void> {
     const client = await connectOrStart(url, folder);
@@ -70,10 +70,7 @@ export async function openPrivateServer(dataDir: string): Promise<PrivateServer>
   });
   return {
     url,
-    release() {
-      released = true;
-      return underFileLock(folder, leave).finally(socket.remove);
-    },
+    release: () => (released ??= underFileLock(folder, leave).finally(socket.remove)),
   };
 }
 
