@@ -1,0 +1,90 @@
+import { useApolloClient } from '@apollo/client/react';
+import { Box, Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import { useState } from 'react';
+import { BudgetFields, budgetIfAny, budgetInput } from '@/features/runs/BudgetFields';
+import type { UserError } from '@/lib/errors';
+import { useMessages } from '@/lib/i18n';
+import { useAction } from '@/lib/use-action';
+import { useRequest } from '@/lib/use-request';
+import { FormDialog } from '@/ui/FormDialog';
+import { ErrorState, LoadingState } from '@/ui/states';
+import { ImpactSummary } from './ImpactSummary';
+import { messages } from './messages';
+import { operationsFor, type Choices, type DeletionTarget } from './operations';
+import { PacketChoices } from './PacketChoices';
+
+export type { DeletionTarget };
+
+/** Sends a confirmation. If other packets would go by now, it asks for a new preview and says why. */
+export function useConfirmation(previewAgain: () => unknown) {
+  const t = useMessages(messages);
+  const isOutdated = ({ code }: UserError) => code === 'IMPACT_CHANGED';
+  const action = useAction((error) => isOutdated(error) && previewAgain());
+  const errors = action.errors.map((error) =>
+    isOutdated(error) ? { code: 'OUTDATED', message: t('changed') } : error,
+  );
+  return { ...action, errors };
+}
+
+interface DeletionDialogProps {
+  target: DeletionTarget;
+  onClose: () => void;
+  onDone?: () => void;
+}
+
+/** Shows what a deletion would take, and deletes exactly that. */
+export function DeletionDialog({ target, onClose, onDone }: DeletionDialogProps) {
+  const t = useMessages(messages);
+  const { type } = target;
+  const chosen = type === 'packets' && target.chosen !== undefined;
+  const [choices, setChoices] = useState<Choices>({
+    mode: chosen ? 'WITH_DESCENDANTS' : 'ALL_OF_PROCESSOR',
+    alsoDownstream: false,
+    purgeCache: false,
+  });
+  const [budget, setBudget] = useState(budgetInput);
+  const { preview, confirm } = operationsFor(useApolloClient(), target, choices);
+  const {
+    data: impact,
+    latest,
+    error,
+    reload,
+  } = useRequest(JSON.stringify(choices), async () => (await preview()).data?.impact);
+  const { send, busy, errors } = useConfirmation(reload);
+  const count = impact?.total ?? 0;
+
+  async function submit() {
+    if (!impact || !(await send(confirm(impact.confirmation, budgetIfAny(budget))))) return;
+    notifications.show({ message: t(`${type}Done`, { count }) });
+    onDone?.();
+    onClose();
+  }
+
+  return (
+    <FormDialog
+      title={t(`${type}Title`, { name: 'name' in target ? target.name : '' })}
+      submitLabel={t(`${type}Confirm`, { count })}
+      onSubmit={submit}
+      onClose={onClose}
+      busy={busy}
+      disabled={!impact}
+      danger
+      errors={errors}
+      size={540}
+    >
+      {type === 'packets' && <PacketChoices value={choices} onChange={setChoices} chosen={chosen} />}
+      {error ? (
+        <ErrorState error={error} onRetry={reload} />
+      ) : (
+        <Box opacity={latest && !impact ? 0.5 : 1} aria-busy={!impact}>
+          {latest ? <ImpactSummary impact={latest} /> : <LoadingState />}
+        </Box>
+      )}
+      {type === 'redoStale' && <BudgetFields value={budget} onChange={setBudget} />}
+      <Text size="sm" c="dimmed">
+        {t(`${type}Hint`)}
+      </Text>
+    </FormDialog>
+  );
+}
