@@ -1,5 +1,4 @@
-import type { ConnectionEntity } from '../db/entities/outbound';
-import { SecretPlacement } from '../db/entities/outbound';
+import { SecretPlacement, type ConnectionEntity } from '../db/entities/outbound';
 import { PacketFailure, RunPause, type ServiceProfile, type TokenUsage } from './caller';
 import type { OpenConnection } from './connections';
 import { secretBlanker } from './secrets';
