@@ -1,1 +1,10 @@
-export const files = `select`;
+export const files = `
+-- What an input processor already holds, so that a file is not imported twice.
+create table imported_file (
+  processor_id bigint not null references processor on delete cascade,
+  content_hash text not null,
+  sheet text not null,
+  name text not null,
+  created_at timestamptz not null default now(),
+  primary key (processor_id, content_hash, sheet)
+);`;

@@ -1,0 +1,39 @@
+import type { Json } from '../../core/json';
+import type { FormatOptions } from '../options';
+import type { ExportRow, ExportTable } from './rows';
+
+const BOM = '\uFEFF';
+/** Text that begins with apostrophes before such a sign gets one more, so that an import can always take one off. */
+const FORMULA = /^'*\s*[-=+@]/;
+const DIGITS = /^\d[\d.,]*$/;
+// Both delimiters are quoted in both dialects: a spreadsheet set to the other one must not find a formula mid-cell.
+const NEEDS_CARE = /^[-=+@'\s]|[",;\t\r\n]|^\d[\d.]*$/;
+
+export async function* writeCsv({ columns, batches }: ExportTable, options: FormatOptions): AsyncGenerator<string> {
+  const decimalComma = options.dialect === 'semicolon';
+  const delimiter = decimalComma ? ';' : ',';
+
+  const textCell = (text: string) => {
+    if (!NEEDS_CARE.test(text)) return text;
+    if (options.excelText && DIGITS.test(text)) return `"=""${text}"""`;
+    return `"${FORMULA.test(text) ? "'" : ''}${text.replaceAll('"', '""')}"`;
+  };
+  const cell = (value: Json | undefined) => {
+    if (typeof value === 'string') return textCell(value);
+    if (value === undefined || value === null) return '';
+    if (typeof value === 'object') return textCell(JSON.stringify(value));
+    if (!decimalComma || typeof value === 'boolean' || Number.isInteger(value)) return String(value);
+    // 4,125 could be read as four thousand; 4,1250 cannot.
+    return String(value)
+      .replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0')
+      .replace('.', ',');
+  };
+  const line = (row: ExportRow) => {
+    let text = cell(row[0]);
+    for (let index = 1; index < columns.length; index++) text += delimiter + cell(row[index]);
+    return `${text}\r\n`;
+  };
+
+  yield columns.length > 0 ? BOM + line(columns) : BOM;
+  for await (const rows of batches) yield rows.map(line).join('');
+}
