@@ -29,12 +29,14 @@ export class Context {
 
   /** Call it before each subscription event and after each mutation, or they would be answered from an earlier state. */
   forget(): void {
-    this.loaders = new Map();
+    this.loaders.clear();
   }
 
-  /** Until `forget`, loads together with every other context that names the same group. */
-  shareLoaders(group: object): void {
-    this.loaders = sharedLoaders.get(group) ?? new Map<unknown, unknown>();
-    sharedLoaders.set(group, this.loaders);
+  /** A context that loads together with every other one made for the same group. */
+  sharedWith(group: object): Context {
+    const shared = new Context(this.services, this.viewer);
+    shared.loaders = sharedLoaders.get(group) ?? shared.loaders;
+    sharedLoaders.set(group, shared.loaders);
+    return shared;
   }
 }

@@ -7,17 +7,13 @@ import type { Context } from './context';
 export function eventStream<Event>(
   context: Context,
   produce: (signal: AbortSignal) => AsyncGenerator<Event>,
-  /** Subscribers whose events give the same object share their loaders. */
-  groupOf?: (event: Event) => object | undefined,
 ): AsyncIterableIterator<Event> {
   const ended = new AbortController();
   const events = produce(ended.signal);
   return {
     async next() {
       const event = await events.next();
-      const group = event.done ? undefined : groupOf?.(event.value);
-      if (group) context.shareLoaders(group);
-      else context.forget();
+      context.forget();
       return event;
     },
     return() {

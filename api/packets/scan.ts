@@ -1,15 +1,14 @@
 import { availableParallelism } from 'node:os';
 import sql, { type Sql } from 'sql-template-tag';
-import { LIMITS } from '../core/limits';
 import type { Queryable } from '../db/database';
 
 // Every read here has an index that suits it, whatever the statistics of a just-filled or lopsided table say.
-const READ_SETTINGS = `set local statement_timeout = '${LIMITS.readSeconds}s'; set local enable_seqscan = off;
-  set local max_parallel_workers_per_gather = 0; set local work_mem = '64MB'`;
+const READ_SETTINGS = `set local enable_seqscan = off; set local max_parallel_workers_per_gather = 0;
+  set local work_mem = '64MB'`;
 const MOST_SLICES = Math.min(availableParallelism(), 4);
 const SMALLEST_SLICE = 20_000;
 
-/** For a read whose work grows with a table. It is cancelled after LIMITS.readSeconds. */
+/** For a read whose work grows with a table. */
 export function boundedRows<Row>(db: Queryable, query: Sql): Promise<Row[]> {
   return db.orm.transaction(async (manager) => {
     await manager.query(READ_SETTINGS);

@@ -6,6 +6,7 @@ import { UserError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import type { Services } from '../db/services';
 import { Context } from '../graphql/context';
+import { subscribeSharing } from '../graphql/shared-replies';
 import { formatGraphQLError, toGraphQLError } from './errors';
 import { exactIntegers, PARSE_OPTIONS, refuseCostlyQuery } from './query-limits';
 
@@ -31,6 +32,7 @@ export function socketProtocol(services: Services, schema: GraphQLSchema): Serve
 
   return makeServer<Record<string, unknown>, Client>({
     connectionInitWaitTimeout: 10_000,
+    subscribe: subscribeSharing,
     onConnect({ connectionParams, extra }) {
       const authorization = connectionParams?.authorization ?? connectionParams?.Authorization;
       return extra.signIn(typeof authorization === 'string' ? authorization : undefined);

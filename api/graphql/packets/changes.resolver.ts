@@ -1,5 +1,15 @@
-import { Args, ArgsType, Ctx, Field, ID, Query, Resolver, Root, Subscription } from 'type-graphql';
-import type { SubscribeResolverData } from 'type-graphql';
+import {
+  Args,
+  ArgsType,
+  Ctx,
+  Field,
+  ID,
+  Query,
+  Resolver,
+  Root,
+  Subscription,
+  type SubscribeResolverData,
+} from 'type-graphql';
 import { parseId } from '../../db/ids';
 import { nextChange, watchChanges, type Change } from '../../packets/change-feed';
 import type { Context } from '../context';
@@ -26,7 +36,7 @@ class WatchArgs extends ChangesArgs {
 async function subscribe({ args, context }: SubscribeResolverData<unknown, WatchArgs, Context>) {
   const { processorId, after, ids } = args;
   const changes = await watchChanges(context.services, parseId(processorId), { after, ids: ids?.map(parseId) });
-  return eventStream(context, changes, ({ round }) => round);
+  return eventStream(context, changes);
 }
 
 @Resolver()
