@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import type { Config } from 'jest';
 
 // Packages that ship only ES modules; Jest loads them as CommonJS.
-const esmOnly = ['encoding-sniffer', '@exodus/bytes', 'sql-template-tag'];
+const esmOnly = ['saxen', 'encoding-sniffer', '@exodus/bytes', 'sql-template-tag'];
 
 const config: Config = {
   roots: ['<rootDir>/api', '<rootDir>/web'],
