@@ -1,7 +1,8 @@
 import type { OperationVariables, TypedDocumentNode } from '@apollo/client';
 import { useApolloClient, useReactiveVar } from '@apollo/client/react';
+import { useDidUpdate } from '@mantine/hooks';
 import { useEffect, useEffectEvent } from 'react';
-import { defer, map, retry } from 'rxjs';
+import { defer, map, retry, tap } from 'rxjs';
 import { connectionState, reconnectCount } from './apollo';
 
 const RESUBSCRIBE_MILLISECONDS = 3000;
@@ -16,6 +17,8 @@ interface LiveOptions<Data, Variables> {
   /** Read at each start, reconnects included, so it can give the latest cursor. */
   variables: () => Variables;
   onData?: (data: Data) => void;
+  /** The server ended or refused it: what it watched may be gone. */
+  onEnd?: () => void;
   /** Keeps the messages out of Apollo's cache. */
   noCache?: boolean;
 }
@@ -23,7 +26,7 @@ interface LiveOptions<Data, Variables> {
 /** A subscription that outlives lost connections and server faults. */
 export function useLive<Data, Variables extends OperationVariables>(
   query: TypedDocumentNode<Data, Variables>,
-  { key, variables, onData, noCache }: LiveOptions<Data, Variables>,
+  { key, variables, onData, onEnd, noCache }: LiveOptions<Data, Variables>,
 ): void {
   const client = useApolloClient();
   const { state, reconnects } = useConnection();
@@ -31,6 +34,7 @@ export function useLive<Data, Variables extends OperationVariables>(
     client.subscribe({ query, variables: variables(), fetchPolicy: noCache ? 'no-cache' : undefined }),
   );
   const deliver = useEffectEvent((data: Data) => onData?.(data));
+  const end = useEffectEvent(() => onEnd?.());
 
   useEffect(() => {
     if (key === null || state !== 'connected') return;
@@ -40,9 +44,17 @@ export function useLive<Data, Variables extends OperationVariables>(
           if (result.error) throw result.error;
           return result.data as Data;
         }),
+        tap({ error: () => end(), complete: () => end() }),
         retry({ delay: RESUBSCRIBE_MILLISECONDS }),
       )
       .subscribe((data) => deliver(data));
     return () => subscription.unsubscribe();
   }, [key, state, reconnects]);
+}
+
+/** For data without a subscription, which may have changed or failed to load while the server was away. */
+export function useRefetchOnReconnect(refetch: (() => Promise<unknown>) | undefined): void {
+  const { reconnects } = useConnection();
+  // A failure shows as the query's own error.
+  useDidUpdate(() => void refetch?.().catch(() => undefined), [reconnects]);
 }

@@ -28,6 +28,16 @@ export function useFieldErrors<Field extends string>(errors: readonly UserError[
   };
 }
 
+/** For a form that has only a name. A deeper `name`, such as a processor's in a file, is not that field's. */
+export function useNameErrors(errors: readonly UserError[]) {
+  const errorText = useErrorText();
+  const isAboutName = ({ field, code }: UserError) => (field ? field[0] === 'name' : code === 'NAME_TAKEN');
+  return {
+    nameError: errors.filter(isAboutName).map(errorText)[0],
+    otherErrors: errors.filter((error) => !isAboutName(error)),
+  };
+}
+
 interface FormDialogProps {
   title: string;
   submitLabel: string;

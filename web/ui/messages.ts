@@ -4,6 +4,7 @@ import { defineMessages } from '@/lib/i18n';
 export const commonMessages = defineMessages({
   en: {
     cancel: 'Cancel',
+    actions: 'Actions',
     close: 'Close',
     save: 'Save',
     delete: 'Delete',
@@ -24,6 +25,7 @@ export const commonMessages = defineMessages({
   },
   ru: {
     cancel: 'Отмена',
+    actions: 'Действия',
     close: 'Закрыть',
     save: 'Сохранить',
     delete: 'Удалить',

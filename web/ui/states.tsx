@@ -1,7 +1,8 @@
-import { Alert, Button, Center, Loader, Stack, Text, ThemeIcon } from '@mantine/core';
+import { Alert, Button, Center, Container, Loader, Stack, Text, ThemeIcon } from '@mantine/core';
 import { IconAlertTriangle, IconMapQuestion } from '@tabler/icons-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { errorCode } from '@/lib/errors';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
 import { useErrorText } from './error-text';
@@ -68,5 +69,16 @@ export function NotFoundState() {
         {t('toFunnels')}
       </Button>
     </EmptyState>
+  );
+}
+
+/** Stands in for what a page is about, while that is loading, does not exist (null) or could not be read. */
+export function MissingState({ found, error, onRetry }: { found?: null; error: unknown; onRetry: () => unknown }) {
+  if (found === null || errorCode(error) === 'NOT_FOUND') return <NotFoundState />;
+  if (!error) return <LoadingState />;
+  return (
+    <Container size="sm" p="xl">
+      <ErrorState error={error} onRetry={onRetry} />
+    </Container>
   );
 }

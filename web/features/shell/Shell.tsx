@@ -1,11 +1,11 @@
 import { useQuery, useReactiveVar } from '@apollo/client/react';
-import { Box, Code, Container } from '@mantine/core';
+import { Box, Code } from '@mantine/core';
 import { IconKey } from '@tabler/icons-react';
 import { Suspense, useEffect, type ReactNode } from 'react';
 import { openSocket, signedOut } from '@/lib/apollo';
 import { useMessages, type Locale } from '@/lib/i18n';
 import { ViewerQuery } from '@/lib/viewer';
-import { EmptyState, ErrorState, LoadingState } from '@/ui/states';
+import { EmptyState, LoadingState, MissingState } from '@/ui/states';
 import { messages } from './messages';
 import classes from './Shell.module.css';
 import { TopBar } from './TopBar';
@@ -36,12 +36,7 @@ export function Shell({ onLocaleChange, children }: { onLocaleChange: (locale: L
   function content() {
     if (signedIn) return <Suspense fallback={<LoadingState />}>{children}</Suspense>;
     if (isSignedOut) return <SignInHint />;
-    if (!error) return <LoadingState />;
-    return (
-      <Container size="sm" p="xl">
-        <ErrorState error={error} onRetry={() => refetch()} />
-      </Container>
-    );
+    return <MissingState error={error} onRetry={() => refetch()} />;
   }
 
   return (

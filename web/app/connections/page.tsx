@@ -1,0 +1,3 @@
+'use client';
+
+export { ConnectionsPage as default } from '@/features/connections/ConnectionsPage';

@@ -1,0 +1,3 @@
+'use client';
+
+export { FunnelPage as default } from '@/features/funnels/FunnelPage';

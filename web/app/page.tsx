@@ -1,0 +1,3 @@
+'use client';
+
+export { FunnelListPage as default } from '@/features/funnels/FunnelListPage';

@@ -1,0 +1,3 @@
+'use client';
+
+export { TokensPage as default } from '@/features/tokens/TokensPage';

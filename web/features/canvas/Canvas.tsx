@@ -1,0 +1,136 @@
+import '@xyflow/react/dist/style.css';
+import { useApolloClient } from '@apollo/client/react';
+import { useComputedColorScheme } from '@mantine/core';
+import { useElementSize } from '@mantine/hooks';
+import {
+  Background,
+  Controls,
+  getViewportForBounds,
+  ReactFlow,
+  type Connection,
+  type Edge,
+  type ReactFlowInstance,
+} from '@xyflow/react';
+import { useEffect, useMemo, useState } from 'react';
+import { activeRunOf, type Funnel } from '@/features/funnels/live-funnel';
+import { possibleSources } from '@/features/processors/draft';
+import { UpdateProcessor } from '@/features/processors/operations';
+import { isWorking } from '@/features/runs/progress';
+import { useMessages } from '@/lib/i18n';
+import { useAction } from '@/lib/use-action';
+import { useViewer } from '@/lib/viewer';
+import { useNotifyError } from '@/ui/error-text';
+import classes from './canvas.module.css';
+import { linksOf, NODE_SIZE, positionsOf, type Link } from './layout';
+import { messages } from './messages';
+import { ProcessorNode, type ProcessorFlowNode } from './ProcessorNode';
+
+const nodeTypes = { processor: ProcessorNode };
+const ZOOM = { least: 0.15, mostWhenFitting: 1.05, padding: '24px' } as const;
+
+interface CanvasProps {
+  funnel: Funnel;
+  openId: string | null;
+  onOpen: (processorId: string) => void;
+  onAddAfter: (processorId: string) => void;
+}
+
+/** Counts change many times a second; the layout is redone only when the graph itself does. */
+function useLayout({ processors }: Funnel) {
+  const shape = JSON.stringify([processors.map(({ id }) => id), linksOf(processors)]);
+  return useMemo(() => {
+    const [ids, links] = JSON.parse(shape) as [string[], Link[]];
+    return { links, positions: positionsOf(ids, links) };
+  }, [shape]);
+}
+
+export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
+  const t = useMessages(messages);
+  const client = useApolloClient();
+  const { canEdit } = useViewer();
+  const { send } = useAction(useNotifyError());
+  const { links, positions } = useLayout(funnel);
+  const { ref, width, height } = useElementSize();
+  const [flow, setFlow] = useState<ReactFlowInstance<ProcessorFlowNode>>();
+  const byId = new Map(funnel.processors.map((processor) => [processor.id, processor]));
+
+  useEffect(() => {
+    if (!flow || !width || positions.size === 0) return;
+    const corners = [...positions.values()];
+    const extent = (axis: 'x' | 'y') => Math.max(...corners.map((corner) => corner[axis]));
+    const bounds = { x: 0, y: 0, width: extent('x') + NODE_SIZE.width, height: extent('y') + NODE_SIZE.height };
+    void flow.setViewport(getViewportForBounds(bounds, width, height, ZOOM.least, ZOOM.mostWhenFitting, ZOOM.padding));
+  }, [flow, positions, width, height]);
+
+  function workingStep(processorId: string) {
+    const run = activeRunOf(funnel, processorId);
+    return run && isWorking(run) ? run.steps.find((step) => step.processor.id === processorId) : undefined;
+  }
+
+  const nodes = funnel.processors.map((processor): ProcessorFlowNode => {
+    const { id } = processor;
+    const actions = { onOpen: () => onOpen(id), onAddAfter: canEdit ? () => onAddAfter(id) : undefined };
+    const data = { processor, step: workingStep(id), open: id === openId, ...actions };
+    // With its size given as measured, React Flow keeps a node's handles and edges between updates.
+    return { id, type: 'processor', position: positions.get(id)!, ...NODE_SIZE, measured: NODE_SIZE, data };
+  });
+
+  const edges = links.map(({ source, target, table }): Edge => {
+    const count = byId.get(target)?.waiting.find((waiting) => waiting.source.id === source)?.count ?? 0;
+    const step = workingStep(target);
+    return {
+      id: `${source}-${target}-${table}`,
+      source,
+      target,
+      type: 'smoothstep',
+      label: table ? t('table') : count > 0 ? t('waiting', { count }) : undefined,
+      labelBgPadding: [6, 2],
+      labelBgBorderRadius: 6,
+      animated: !table && Boolean(step && !step.finishedAt),
+      style: table ? { strokeDasharray: '2 4' } : undefined,
+      ariaLabel: t('edge', { source: byId.get(source)!.name, target: byId.get(target)!.name }),
+    };
+  });
+
+  const sourceIdsOf = (id: string) => byId.get(id)?.sources.map((source) => source.id) ?? [];
+  const canConnect = ({ source, target }: Connection | Edge) =>
+    !sourceIdsOf(target).includes(source) && possibleSources(funnel, target).some(({ id }) => id === source);
+
+  function connect({ source, target }: Connection) {
+    const variables = { id: target, changes: { sourceIds: [...sourceIdsOf(target), source] }, version: funnel.version };
+    void send(client.mutate({ mutation: UpdateProcessor, variables }));
+  }
+
+  return (
+    <section ref={ref} aria-label={t('canvas')} style={{ flex: 1, minHeight: 0 }}>
+      <ReactFlow
+        className={classes.canvas}
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={nodeTypes}
+        onInit={setFlow}
+        onConnect={connect}
+        isValidConnection={canConnect}
+        forceColorMode={useComputedColorScheme()}
+        minZoom={ZOOM.least}
+        nodesDraggable={false}
+        nodesFocusable={false}
+        edgesFocusable={false}
+        elementsSelectable={false}
+        zoomOnDoubleClick={false}
+        panOnScroll
+        deleteKeyCode={null}
+        panActivationKeyCode={null}
+        ariaLabelConfig={{
+          'controls.ariaLabel': t('zoom'),
+          'controls.zoomIn.ariaLabel': t('zoomIn'),
+          'controls.zoomOut.ariaLabel': t('zoomOut'),
+          'controls.fitView.ariaLabel': t('fit'),
+        }}
+      >
+        <Background gap={20} color="var(--mantine-color-default-border)" />
+        <Controls showInteractive={false} fitViewOptions={{ maxZoom: ZOOM.mostWhenFitting, padding: ZOOM.padding }} />
+      </ReactFlow>
+    </section>
+  );
+}

@@ -1,0 +1,28 @@
+/** By FilterProblem.code, in ICU syntax. The server sends the English texts. */
+export const russianProblems = {
+  TOO_LONG: 'Текст длиннее допустимого. Наибольшее число символов: {limit}.',
+  TOO_DEEP: 'Скобки и NOT вложены слишком глубоко. Наибольшая глубина: {limit}.',
+  UNCLOSED_BRACKET: 'Скобка не закрыта. Добавьте «)».',
+  UNOPENED_BRACKET: 'Скобка не была открыта. Уберите её или добавьте «(».',
+  UNCLOSED_BRACES: "Фигурные скобки не закрыты. Поставьте '}}' после имени поля.",
+  UNCLOSED_QUOTE: 'Кавычка не закрыта. Поставьте " в конце текста.',
+  EMPTY_FIELD: 'Имя поля пустое. Впишите его между фигурными скобками.',
+  MISSING_BRACES: 'Имя поля нужно заключить в двойные фигурные скобки: {reference}.',
+  MISSING_QUOTES: 'Текст нужно заключить в кавычки: "{text}".',
+  WRONG_QUOTES: 'Заключите текст в прямые двойные кавычки ("), а не в {quote}.',
+  SINGLE_EQUALS: 'Для сравнения нужен оператор ==, а не =.',
+  UNKNOWN_OPERATOR:
+    "Неизвестный оператор {operator}. Доступны ==, !=, '<', '<'=, >, >=, IN, NOT IN, CONTAINS, EXACTLY, IS NULL и IS NOT NULL.",
+  MISSING_OPERATOR: 'После поля не хватает оператора, например == или IS NOT NULL.',
+  MISSING_VALUE: 'После {operator} не хватает значения: "текста", числа, true, false или поля.',
+  MISSING_CONDITION: 'Здесь не хватает условия. Оно начинается с поля в двойных фигурных скобках.',
+  MISSING_AND_OR: 'Между двумя условиями не хватает AND или OR.',
+  MISSING_NULL: 'Не хватает NULL. Напишите IS NULL или IS NOT NULL.',
+  MISSING_LIST: 'После IN нужен список в скобках, например IN ("а", "б").',
+  MISSING_COMMA: 'Между двумя значениями не хватает запятой.',
+  EMPTY_LIST: 'В списке IN нужно хотя бы одно значение.',
+  NULL_AS_VALUE: 'Отсутствие значения проверяют через IS NULL или IS NOT NULL.',
+  UNEXPECTED_CHARACTER: 'Символ {character} здесь недопустим.',
+  NOT_UPSTREAM: 'Процессор «{processor}» не стоит выше по цепочке, поэтому его поля здесь недоступны.',
+  UNKNOWN_FIELD: 'Ни в одном пакете нет поля «{field}».',
+};

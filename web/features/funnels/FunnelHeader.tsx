@@ -1,0 +1,40 @@
+import { Button } from '@mantine/core';
+import { IconEraser } from '@tabler/icons-react';
+import { useRouter } from 'next/navigation';
+import { useState } from 'react';
+import { DeletionDialog } from '@/features/deletion/DeletionDialog';
+import { RunButtons } from '@/features/runs/RunControls';
+import { useMessages } from '@/lib/i18n';
+import { routes } from '@/lib/routes';
+import { useViewer } from '@/lib/viewer';
+import { commonMessages } from '@/ui/messages';
+import { PageHeader } from '@/ui/PageHeader';
+import { FunnelMenu } from './FunnelMenu';
+import type { Funnel } from './live-funnel';
+import { messages } from './messages';
+
+export function FunnelHeader({ funnel }: { funnel: Funnel }) {
+  const t = useMessages(messages);
+  const common = useMessages(commonMessages);
+  const router = useRouter();
+  const { canEdit } = useViewer();
+  const [clearing, setClearing] = useState(false);
+  const canClear = canEdit && funnel.latest.totalCount > 0 && funnel.activeRuns.length === 0;
+  return (
+    <PageHeader
+      title={funnel.name}
+      crumbs={[{ label: common('funnels'), href: routes.funnels }]}
+      badge={<FunnelMenu funnel={funnel} onDeleted={() => router.push(routes.funnels)} />}
+    >
+      {canClear && (
+        <Button variant="subtle" color="gray" leftSection={<IconEraser size={16} />} onClick={() => setClearing(true)}>
+          {t('clearResults')}
+        </Button>
+      )}
+      <RunButtons funnel={funnel} />
+      {clearing && (
+        <DeletionDialog target={{ type: 'clearResults', funnelId: funnel.id }} onClose={() => setClearing(false)} />
+      )}
+    </PageHeader>
+  );
+}

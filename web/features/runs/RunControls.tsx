@@ -1,0 +1,98 @@
+import { Button, Group, Menu } from '@mantine/core';
+import { IconAdjustments, IconChevronDown, IconPlayerPlayFilled, IconRefresh } from '@tabler/icons-react';
+import Link from 'next/link';
+import { useState } from 'react';
+import { activeRunOf, useLiveFunnel, type Funnel } from '@/features/funnels/live-funnel';
+import { useKinds } from '@/features/processors/kinds';
+import { useMessages } from '@/lib/i18n';
+import { routes } from '@/lib/routes';
+import { useViewer } from '@/lib/viewer';
+import { ActiveRunButtons } from './ActiveRunButtons';
+import { messages } from './messages';
+import { RunStatusBadge } from './RunStatus';
+import { StartDialog } from './StartDialog';
+import { useRunActions, type RunTarget } from './use-run-actions';
+
+const TRIAL_PACKETS = 10;
+
+interface RunButtonsProps {
+  funnel: Funnel;
+  /** Without it, the whole funnel runs. */
+  processorId?: string;
+}
+
+function StartButtons({ funnel, processorId }: RunButtonsProps) {
+  const t = useMessages(messages);
+  const kinds = useKinds();
+  const { start, retryErrors, busy } = useRunActions();
+  const [asking, setAsking] = useState(false);
+  const target = { funnelId: funnel.id, processorId };
+  const steps = funnel.processors.filter(({ id, kind }) => kind !== 'input' && (!processorId || id === processorId));
+  // A kind that has not loaded yet may cost money too.
+  const free = steps.every(({ kind }) => kinds.get(kind)?.type === 'local');
+  const disabled = steps.length === 0 || kinds.size === 0;
+
+  return (
+    <>
+      <Button
+        variant="default"
+        disabled={disabled || busy}
+        onClick={() => start(target, { maxPackets: TRIAL_PACKETS })}
+      >
+        {t('tryOn', { count: TRIAL_PACKETS })}
+      </Button>
+      <Button.Group>
+        <Button
+          leftSection={<IconPlayerPlayFilled size={14} />}
+          disabled={disabled}
+          loading={busy}
+          onClick={() => (free ? start(target) : setAsking(true))}
+        >
+          {t(processorId ? 'runProcessor' : 'run')}
+        </Button>
+        <Menu>
+          <Menu.Target>
+            <Button px={8} ml={1} disabled={disabled} aria-label={t('options')}>
+              <IconChevronDown size={16} />
+            </Button>
+          </Menu.Target>
+          <Menu.Dropdown>
+            <Menu.Item leftSection={<IconAdjustments size={16} />} onClick={() => setAsking(true)}>
+              {t('withOptions')}
+            </Menu.Item>
+            {processorId && (
+              <Menu.Item leftSection={<IconRefresh size={16} />} onClick={() => retryErrors(processorId)}>
+                {t('retryErrors')}
+              </Menu.Item>
+            )}
+          </Menu.Dropdown>
+        </Menu>
+      </Button.Group>
+      {asking && <StartDialog target={target} onClose={() => setAsking(false)} />}
+    </>
+  );
+}
+
+export function RunButtons({ funnel, processorId }: RunButtonsProps) {
+  const { canEdit } = useViewer();
+  const active = processorId ? activeRunOf(funnel, processorId) : funnel.activeRuns[0];
+  const shown = active ?? (processorId ? undefined : funnel.latest.nodes[0]);
+  return (
+    <Group gap="xs" wrap="nowrap">
+      {shown && (
+        <Link href={routes.run(shown.id)} style={{ display: 'flex', textDecoration: 'none' }}>
+          <RunStatusBadge status={shown.status} size="lg" style={{ cursor: 'pointer' }} />
+        </Link>
+      )}
+      {canEdit &&
+        (active ? <ActiveRunButtons run={active} /> : <StartButtons funnel={funnel} processorId={processorId} />)}
+    </Group>
+  );
+}
+
+/** RunButtons for a page that does not hold the live funnel itself. */
+export function RunControls({ funnelId, processorId }: RunTarget) {
+  const { funnel } = useLiveFunnel(funnelId);
+  const isInput = funnel?.processors.some(({ id, kind }) => id === processorId && kind === 'input');
+  return funnel ? <RunButtons funnel={funnel} processorId={isInput ? undefined : processorId} /> : null;
+}

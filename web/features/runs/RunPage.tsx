@@ -1,0 +1,86 @@
+import { Container, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
+import { useSearchParams } from 'next/navigation';
+import { useNow } from 'use-intl';
+import { useFormats } from '@/lib/formats';
+import { useMessages } from '@/lib/i18n';
+import { routes } from '@/lib/routes';
+import { useViewer } from '@/lib/viewer';
+import { commonMessages } from '@/ui/messages';
+import { PageHeader } from '@/ui/PageHeader';
+import { MissingState } from '@/ui/states';
+import { ActiveRunButtons } from './ActiveRunButtons';
+import { ErrorGroups } from './ErrorGroups';
+import { useLiveRun, type Run } from './live-run';
+import { messages } from './messages';
+import { secondsBetween } from './progress';
+import { RunStatusBadge, StopNotice } from './RunStatus';
+import { StepTable } from './StepTable';
+
+function Figure({ label, value, notes = [] }: { label: string; value: string; notes?: (string | false)[] }) {
+  return (
+    <Paper withBorder p="sm" role="group" aria-label={label}>
+      <Text size="xs" c="dimmed">
+        {label}
+      </Text>
+      <Text fw={650}>{value}</Text>
+      <Text size="xs" c="dimmed">
+        {notes.filter(Boolean).join(' · ')}
+      </Text>
+    </Paper>
+  );
+}
+
+function RunView({ run }: { run: Run }) {
+  const t = useMessages(messages);
+  const common = useMessages(commonMessages);
+  const formats = useFormats();
+  const { canEdit } = useViewer();
+  const now = useNow({ updateInterval: run.finishedAt ? undefined : 1000 }).getTime();
+  const { spending, budget, funnel } = run;
+  const outOf = (limit?: number | null) => limit != null && t('ofBudget', { limit: formats.count(limit) });
+  const crumbs = [
+    { label: common('funnels'), href: routes.funnels },
+    { label: funnel.name, href: routes.funnel(funnel.id) },
+  ];
+
+  return (
+    <Container size={1400} py="md">
+      <Stack>
+        <PageHeader
+          title={t('runNumber', { id: run.id })}
+          crumbs={crumbs}
+          badge={<RunStatusBadge status={run.status} size="lg" />}
+        >
+          {canEdit && !run.finishedAt && <ActiveRunButtons run={run} />}
+        </PageHeader>
+        <StopNotice run={run} />
+        <SimpleGrid cols={5} spacing="sm">
+          <Figure label={t('started')} value={formats.moment(run.createdAt)} notes={[t(run.trigger)]} />
+          <Figure label={t('duration')} value={formats.duration(secondsBetween(run.createdAt, run.finishedAt, now))} />
+          <Figure
+            label={t('calls')}
+            value={formats.count(spending.calls)}
+            notes={[outOf(budget?.calls), spending.cachedCalls > 0 && t('cached', { count: spending.cachedCalls })]}
+          />
+          <Figure
+            label={t('tokens')}
+            value={formats.count(spending.tokensIn + spending.tokensOut)}
+            notes={[outOf(budget?.tokens)]}
+          />
+          <Figure label={t('cost')} value={formats.cost(spending.cost)} notes={[outOf(budget?.cost)]} />
+        </SimpleGrid>
+        <StepTable run={run} now={now} />
+        <ErrorGroups run={run} />
+      </Stack>
+    </Container>
+  );
+}
+
+export function RunPage() {
+  const { run, error, refetch } = useLiveRun(useSearchParams().get('id') ?? '0');
+  return run ? (
+    <RunView key={run.id} run={run} />
+  ) : (
+    <MissingState found={run} error={error} onRetry={() => refetch()} />
+  );
+}

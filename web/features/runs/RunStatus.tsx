@@ -1,0 +1,49 @@
+import { Alert, Anchor, Badge, Loader, Text, type BadgeProps } from '@mantine/core';
+import { IconAlertTriangle } from '@tabler/icons-react';
+import Link from 'next/link';
+import type { RunStatus } from '@/lib/graphql';
+import { useMessages } from '@/lib/i18n';
+import { routes } from '@/lib/routes';
+import type { RunSummary } from './fragments';
+import { messages } from './messages';
+import { isWorking } from './progress';
+
+const COLORS = {
+  QUEUED: 'blue',
+  RUNNING: 'blue',
+  PAUSED: 'orange',
+  COMPLETED: 'green',
+  FAILED: 'red',
+  CANCELLED: 'gray',
+};
+const CONNECTION_CODES = ['KEY_REFUSED', 'BAD_CONNECTION'] as const;
+const STOP_CODES = [...CONNECTION_CODES, 'QUOTA_SPENT', 'BUDGET_SPENT', 'SERVICE_DOWN', 'DISK_FULL'] as const;
+
+export function RunStatusBadge({ status, ...badge }: { status: RunStatus } & BadgeProps) {
+  const t = useMessages(messages);
+  const spinner = isWorking({ status }) && <Loader size={10} color="currentColor" mr={2} />;
+  return (
+    <Badge color={COLORS[status]} leftSection={spinner} {...badge}>
+      {t(status)}
+    </Badge>
+  );
+}
+
+/** Why a run is paused or has failed, and what to do about it. */
+export function StopNotice({ run }: { run: RunSummary }) {
+  const t = useMessages(messages);
+  if (run.status !== 'PAUSED' && run.status !== 'FAILED') return null;
+  const code = STOP_CODES.find((known) => known === run.stopCode) ?? 'FAULT';
+  return (
+    <Alert color={COLORS[run.status]} icon={<IconAlertTriangle size={18} />} title={t(code)} p="sm">
+      <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
+        {run.stopReason}{' '}
+        {CONNECTION_CODES.some((known) => known === code) && (
+          <Anchor component={Link} href={routes.connections} inherit c="inherit" underline="always">
+            {t('openConnections')}
+          </Anchor>
+        )}
+      </Text>
+    </Alert>
+  );
+}
