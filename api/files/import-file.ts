@@ -1,4 +1,4 @@
-import sql from 'sql-template-tag';
+import sql, { type Sql } from 'sql-template-tag';
 import type { Database, Tx } from '../db/database';
 import { appendInput } from '../packets/append-input';
 import { copyPayloads } from './import/copy-payloads';
@@ -6,7 +6,7 @@ import { openTable, type OpenTable } from './import/open-table';
 import { withSourceFile, type FileInput } from './import/source-file';
 import type { ColumnSummary } from './import/table';
 import type { ImportOptions } from './options';
-import { FileError, warning, type Warning } from './problems';
+import { warning, type Warning } from './problems';
 
 export interface ImportProgress {
   rows: number;
@@ -41,12 +41,14 @@ export function importFile(
     let heldAs: string | undefined;
     await db.transaction((tx) =>
       appendInput(tx, processorId, async (firstId) => {
-        heldAs = await recordFile(tx, processorId, file.hash, shape.sheet ?? '', input.name);
-        if (heldAs === undefined || options.force) added = await storeRows(tx, firstId, opened, options);
+        const key = sql`${processorId}, ${file.hash}, ${shape.sheet ?? ''}`;
+        if (!options.force) heldAs = await nameHeldAs(tx, key);
+        if (heldAs === undefined) added = await storeRows(tx, firstId, opened, options);
+        if (added > 0) await recordFile(tx, key, input.name);
         return { count: added, columns: table.summary().map(({ name }) => name) };
       }),
     );
-    if (heldAs !== undefined && !options.force) {
+    if (heldAs !== undefined) {
       return { added, alreadyImported: true, columns: [], warnings: [warning('ALREADY_IMPORTED', { name: heldAs })] };
     }
     return {
@@ -58,15 +60,17 @@ export function importFile(
   });
 }
 
-/** Gives the name under which the processor already holds this file, if it does. */
-async function recordFile(tx: Tx, processorId: number, hash: string, sheet: string, name: string) {
-  const [held] = await tx.rows<{ name: string }>(sql`
-    with recorded as (
-      insert into imported_file (processor_id, content_hash, sheet, name)
-      values (${processorId}, ${hash}, ${sheet}, ${name.replaceAll('\0', '')}) on conflict do nothing
-    )
-    select name from imported_file where (processor_id, content_hash, sheet) = (${processorId}, ${hash}, ${sheet})`);
+async function nameHeldAs(tx: Tx, key: Sql): Promise<string | undefined> {
+  const [held] = await tx.rows<{ name: string }>(
+    sql`select name from imported_file where (processor_id, content_hash, sheet) = (${key})`,
+  );
   return held?.name;
+}
+
+async function recordFile(tx: Tx, key: Sql, name: string): Promise<void> {
+  await tx.rows(sql`
+    insert into imported_file (processor_id, content_hash, sheet, name)
+    values (${key}, ${name.replaceAll('\0', '')}) on conflict do nothing`);
 }
 
 /**
@@ -83,9 +87,6 @@ async function storeRows(tx: Tx, firstId: number, opened: OpenTable, controls: I
       if (!table.observe(rows)) typesHold = false;
       if (typesHold) yield rows.map((row) => table.payloadOf(row));
       controls.onProgress?.({ rows: (rowCount += rows.length), fraction });
-    }
-    if (rowCount === 0 && opened.shape.format !== 'json' && table.summary().length === 0) {
-      throw new FileError('EMPTY_FILE', 'The file has no rows.');
     }
     table.refuseUnknownTypes();
   }

@@ -28,8 +28,9 @@ const WORDING = {
   EXTRA_CELLS: ({ row }: { row: number }) =>
     `Row ${row} has more cells than the header. Such cells were kept, in columns named by their position.`,
   MIXED_COLUMN: ({ column, example, row }: { column: string; example: string; row: number }) =>
-    `"${column}" was kept as text, because "${example}" in row ${row} is unlike its other values.`,
+    `"${column}" has "${example}" in row ${row}, which is unlike its other values, so its text was kept as written.`,
   NO_HEADER: (_: object) => 'The first row looks like data, so the columns were named by their position.',
+  NO_ROWS: (_: object) => 'The file has no rows of data. If its one row is not a header, set the header to none.',
   OTHER_SHEETS: ({ sheet, others }: { sheet: string; others: string[] }) =>
     `Only the sheet "${sheet}" was read. The workbook also has: ${others.join(', ')}.`,
   ROUNDED_IDENTIFIER: ({ column, example, row }: { column: string; example: string; row: number }) =>

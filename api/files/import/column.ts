@@ -1,5 +1,6 @@
 import { isSafeNumber } from 'lossless-json';
 import { toStorableJson } from '../../core/json';
+import { isInn, isOgrn } from '../../processors/services/shared/registry-numbers';
 import type { ColumnType } from '../options';
 import { FileError, warning, type Warning } from '../problems';
 import { Literal, Numeral, textOfCell, type Cell } from './cells';
@@ -32,6 +33,8 @@ const READINGS_OF_TYPE: Record<ColumnType, number> = {
 };
 
 const ACTIVITY_CODE = /^\d\d(?:\.\d\d?)?$/;
+/** One number in ten passes a checksum by chance. */
+const CONVINCING_CHECKSUMS = 3;
 const ROUNDED = /^\d[.,]\d+E\+\d+$/;
 /** A column that turned out to be text is watched this long, to tell stray cells from ordinary text. */
 const CELLS_TO_WATCH = 50;
@@ -54,11 +57,14 @@ export class Column {
   private mayHoldActivityCodes: boolean;
   /** A cell like 62.10, which as a number would lose its last zero. */
   private activityCode?: string;
+  /** How many cells were valid INNs or OGRNs; undefined once one was not. */
+  private registryNumbers?: number;
   private twoWayCell?: string;
   private misfit?: Example;
   private rounded?: Example;
   private textCells = 0;
   private readableCells = 0;
+  private numerals = 0;
   private storedType?: ValueType;
   private plan = { reading: 0, keepsDigits: false };
   /** How the cells written so far were treated. */
@@ -74,6 +80,7 @@ export class Column {
     this.holdsCodes = chosen ? chosen === 'text' : namesIdentifier(name);
     this.readings = chosen ? READINGS_OF_TYPE[chosen] : this.holdsCodes ? 0 : ANY_READING;
     this.mayHoldActivityCodes = !chosen && !this.holdsCodes && !namesAmount(name);
+    if (this.mayHoldActivityCodes) this.registryNumbers = 0;
   }
 
   observe(cell: Cell, row: number): void {
@@ -83,8 +90,9 @@ export class Column {
       if (!isBlank(cell)) this.observeText(textOfCell(cell), row, cell instanceof Numeral);
     } else if (cell instanceof Numeral) {
       this.storedType ??= 'number';
+      this.numerals++;
       this.holdsCodes ||= /^0\d/.test(cell.text) || (CODE.test(cell.text) && !isSafeNumber(cell.text));
-      this.observeActivityCode(cell.text);
+      this.observeShape(cell.text);
     } else if (!isBlank(cell)) {
       this.storedType ??= typeOfLiteral(cell);
     }
@@ -97,7 +105,7 @@ export class Column {
     }
     if (this.readings === 0 && this.textCells >= CELLS_TO_WATCH) return;
     this.textCells++;
-    this.observeActivityCode(text);
+    this.observeShape(text);
     if (this.readings & NUMBERS && (isNumeral || PLAIN_INTEGER.test(text))) {
       this.readings &= NUMBERS;
       this.readableCells++;
@@ -114,7 +122,7 @@ export class Column {
       const message = `Row ${row}: "${params.value}" in "${this.name}" cannot be read as ${this.chosen}.`;
       throw new FileError('BAD_COLUMN_TYPE', message, params);
     } else {
-      this.misfit ??= { example: text.slice(0, 50), row };
+      this.misfit ??= { example: text.slice(0, 50).replace(/\s+/g, ' '), row };
     }
   }
 
@@ -127,9 +135,12 @@ export class Column {
     return hasDecimalDot ? READING.decimalDot : fitting;
   }
 
-  private observeActivityCode(text: string): void {
+  private observeShape(text: string): void {
     this.mayHoldActivityCodes &&= ACTIVITY_CODE.test(text);
     if (this.mayHoldActivityCodes && text[4] === '0') this.activityCode ??= text;
+    if (this.registryNumbers !== undefined) {
+      this.registryNumbers = isInn(text) || isOgrn(text) ? this.registryNumbers + 1 : undefined;
+    }
   }
 
   /** The cell that leaves the column open to two readings, if none has settled it. */
@@ -141,11 +152,12 @@ export class Column {
 
   /** Takes the observed cells into account. False if those already written would now be written otherwise. */
   settle(): boolean {
-    const keepsDigits = this.holdsCodes || this.ambiguousCell !== undefined;
+    const keepsDigits =
+      this.holdsCodes || (this.registryNumbers ?? 0) >= CONVINCING_CHECKSUMS || this.ambiguousCell !== undefined;
     this.plan = { reading: keepsDigits ? 0 : this.readings, keepsDigits };
-    if (this.textCells === 0 && this.storedType !== 'number') return true;
+    if (this.textCells === 0 && this.numerals === 0) return true;
     const before = this.written;
-    this.written = `${typeOfReading(this.plan.reading)} ${this.storedType === 'number' && keepsDigits}`;
+    this.written = `${typeOfReading(this.plan.reading)} ${this.numerals > 0 && keepsDigits}`;
     return before === undefined || before === this.written;
   }
 
@@ -170,7 +182,7 @@ export class Column {
     const { name: column, ambiguousCell: example } = this;
     if (this.rounded) return [warning('ROUNDED_IDENTIFIER', { column, ...this.rounded })];
     if (example) return [warning(this.readings === DATES ? 'AMBIGUOUS_DATE' : 'AMBIGUOUS_NUMBER', { column, example })];
-    const hasStrays = !this.holdsCodes && this.readableCells > this.textCells / 2;
+    const hasStrays = !this.holdsCodes && this.readableCells + this.numerals > this.textCells - this.readableCells;
     return this.misfit && hasStrays ? [warning('MIXED_COLUMN', { column, ...this.misfit })] : [];
   }
 }

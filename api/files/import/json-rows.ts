@@ -47,10 +47,7 @@ export async function* jsonRows(
   };
   tokenizer.onError = (error) => {
     if ('code' in error) throw error;
-    throw badRow(
-      count + 1,
-      `it is not valid JSON. ${error.message.replace(/ (?:at position "\d+" )?in state .*/s, '')}`,
-    );
+    throw badRow(count + 1, `it is not valid JSON. ${error.message.replace(/ (?:at chunk|in state) .*/s, '')}.`);
   };
 
   const rowOf = (text: string) => count + (file.format === 'jsonl' ? text.split('\n').length : 1);
@@ -63,7 +60,12 @@ export async function* jsonRows(
     yield { rows, fraction };
     rows = [];
   }
-  if (!file.partial) tokenizer.end();
+  if (file.partial) return;
+  try {
+    tokenizer.end();
+  } catch {
+    throw badRow(count + 1, 'it is not valid JSON. The file ends before its last bracket.');
+  }
 }
 
 function cellsOf(record: unknown, row: number, indexOf: (key: string) => number): Row['cells'] {

@@ -11,7 +11,7 @@ export const CODE = /^(?:-?0\d+|\+\d+|\d{16,})$/;
 
 const numberPattern = (groups: string, mark: string) =>
   new RegExp(
-    `^[-−]?(?:\\d+|[1-9]\\d{0,2}([${groups} \u00a0\u202f\u2009'’])\\d{3}(?:\\1\\d{3})*)(?:[${mark}]\\d+)?(?:[eE][-+]\\d{1,3})?$`,
+    `^[-−]?(?:\\d+|[1-9]\\d{0,2}(?:[${groups} \u00a0\u202f\u2009'’]\\d{3})+)(?:[${mark}]\\d+)?(?:[eE][-+]\\d{1,3})?$`,
   );
 const WITH_DOT = numberPattern(',', '.');
 const WITH_COMMA = numberPattern('.', ',');

@@ -16,11 +16,11 @@ export interface SourceFile {
   hash: string;
   /** It is the start of a longer file, cut anywhere. */
   partial: boolean;
-  /** Its first words that are not plain ASCII. English headers, emails and sites say nothing about the encoding. */
-  foreignWords: Buffer;
+  /** From where it stops being plain ASCII, which says nothing about the encoding. */
+  encodingSample: Buffer;
 }
 
-const FOREIGN_WORDS = 300;
+const SAMPLE_BYTES = 128 * 1024;
 
 export function refuseIfTooLarge(bytes: number): void {
   if (bytes > LIMITS.fileBytes) {
@@ -71,16 +71,17 @@ async function* spool(stream: AsyncIterable<Buffer>, handle: FileHandle): AsyncG
 
 async function survey(pieces: AsyncIterable<Buffer>) {
   const hash = createHash('sha256');
-  const words: string[] = [];
+  const sample: Buffer[] = [];
   let size = 0;
+  let sampled = 0;
   for await (const piece of pieces) {
     refuseIfTooLarge((size += piece.length));
     hash.update(piece);
-    if (words.length < FOREIGN_WORDS && !isAscii(piece)) {
-      const all = piece.toString('latin1').split(/[^a-z\x80-\xff]+/i);
-      words.push(...all.filter((word) => /[\x80-\xff]/.test(word)).slice(0, FOREIGN_WORDS));
+    if (sampled < SAMPLE_BYTES && (sampled > 0 || !isAscii(piece) || piece.includes(0))) {
+      sample.push(piece);
+      sampled += piece.length;
     }
   }
   if (size === 0) throw new FileError('EMPTY_FILE', 'The file is empty.');
-  return { size, hash: hash.digest('hex'), foreignWords: Buffer.from(words.join(' '), 'latin1') };
+  return { size, hash: hash.digest('hex'), encodingSample: Buffer.concat(sample) };
 }

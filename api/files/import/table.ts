@@ -108,6 +108,7 @@ export class Table {
 
   warnings(): Warning[] {
     const warnings = [...(this.layout?.warnings ?? []), ...this.columns.flatMap((column) => column?.warnings() ?? [])];
+    if (!this.lastRow) warnings.push(warning('NO_ROWS', {}));
     if (this.extraCellsRow) warnings.push(warning('EXTRA_CELLS', { row: this.extraCellsRow }));
     if (this.lastRow && TOTAL.test(textOfCell(this.lastRow.cells.find(isFilled) ?? ''))) {
       warnings.push(warning('TOTAL_ROW', { row: this.lastRow.number }));

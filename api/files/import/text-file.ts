@@ -3,23 +3,29 @@ import type { Encoding } from '../options';
 import { FileError, warning, type Warning } from '../problems';
 import { piecesOf, type SourceFile } from './source-file';
 
-const ENCODING_OF_MATCH: Record<string, Encoding> = {
-  'UTF-8': 'utf-8',
-  'UTF-16LE': 'utf-16le',
-  'UTF-16BE': 'utf-16be',
+const UNICODE: Record<string, Encoding> = { 'UTF-8': 'utf-8', 'UTF-16LE': 'utf-16le', 'UTF-16BE': 'utf-16be' };
+const CODE_PAGES: Record<string, Encoding> = {
   'windows-1251': 'windows-1251',
-  'KOI8-R': 'koi8-r',
   'ISO-8859-1': 'windows-1252',
   'windows-1252': 'windows-1252',
 };
-const CONFIDENT = 30;
+const CONFIDENT = 20;
 
 export function chooseEncoding(file: SourceFile, chosen?: Encoding): { encoding: Encoding; warnings: Warning[] } {
-  if (chosen || file.foreignWords.length === 0) return { encoding: chosen ?? 'utf-8', warnings: [] };
-  const match = analyse(file.foreignWords).find(({ name }) => name in ENCODING_OF_MATCH);
-  const encoding = ENCODING_OF_MATCH[match?.name ?? ''] ?? 'windows-1251';
-  const sure = (match?.confidence ?? 0) >= CONFIDENT;
-  return { encoding, warnings: sure ? [] : [warning('ASSUMED_ENCODING', { encoding })] };
+  if (chosen || file.encodingSample.length === 0) return { encoding: chosen ?? 'utf-8', warnings: [] };
+  // English headers, emails and sites would outvote the few Cyrillic words of a Russian list.
+  const words = file.encodingSample.toString('latin1').split(/[ ,;\t\r\n]/);
+  const telling = words.filter((word) => word.length > 1 && /[^ -~]/.test(word)).slice(0, 200);
+  const matches = analyse(Buffer.from(telling.join(' '), 'latin1'));
+  const unicode =
+    UNICODE[matches.find(({ name, confidence }) => name in UNICODE && confidence > CONFIDENT)?.name ?? ''];
+  if (unicode) return { encoding: unicode, warnings: [] };
+  const match = matches.find(({ name }) => name in CODE_PAGES);
+  const encoding = CODE_PAGES[match?.name ?? ''] ?? 'windows-1251';
+  return {
+    encoding,
+    warnings: (match?.confidence ?? 0) > CONFIDENT ? [] : [warning('ASSUMED_ENCODING', { encoding })],
+  };
 }
 
 export interface TextPiece {
