@@ -90,3 +90,7 @@ export type Where = ReturnType<typeof whereOf>;
 export function isSearched(view: Narrowing): boolean {
   return Object.values(whereOf({ ...view, status: null })).some(Boolean);
 }
+
+export function countOf(counts: Record<Lowercase<Status> | 'total', number>, status: Status | null): number {
+  return counts[(status?.toLowerCase() ?? 'total') as keyof typeof counts];
+}

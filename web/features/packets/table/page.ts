@@ -1,3 +1,4 @@
+import type { Payload } from '../values';
 import type { Status } from '../view';
 
 export interface Row {
@@ -6,9 +7,9 @@ export interface Row {
   status: Status;
   error: string | null;
   stale: boolean;
-  payload: Record<string, unknown>;
+  payload: Payload;
   /** Values of the ancestors' columns, by reference. */
-  inherited: Record<string, unknown>;
+  inherited: Payload;
 }
 
 /** Consecutive rows of a view, as the server read them. */
@@ -17,26 +18,33 @@ export interface Slice {
   offset: number;
   hasPrevious: boolean;
   hasNext: boolean;
+  /** The rows' changes are to be followed from here. */
+  changesCursor: string;
+  /** The processor's counts when the read began. */
+  countsSeen: string;
 }
 
 export interface Page extends Slice {
   /** How many rows it may grow to. */
   capacity: number;
   /** Where it ends. This outlives the deletion of its last row. */
-  endCursor: string | null;
+  endCursor?: string;
+  /** How often rows were appended; each time, other ids must be watched. */
+  fills: number;
 }
 
 export interface Changes {
+  cursor: string;
   packets: readonly Pick<Row, 'id' | 'status' | 'error' | 'stale'>[];
   deletedIds: readonly string[];
 }
 
 export function pageOf(slice: Slice, capacity: number): Page {
-  return { ...slice, capacity, endCursor: slice.rows.at(-1)?.cursor ?? null };
+  return { ...slice, capacity, endCursor: slice.rows.at(-1)?.cursor, fills: 0 };
 }
 
 /** A row keeps its place even when it no longer fits the view, and an untouched row keeps its identity. */
-export function withChanges(page: Page, { packets, deletedIds }: Changes): Page {
+export function withChanges(page: Page, { cursor, packets, deletedIds }: Changes): Page {
   const deleted = new Set(deletedIds);
   const changed = new Map(packets.map((packet) => [packet.id, packet]));
   const rows = page.rows
@@ -47,17 +55,22 @@ export function withChanges(page: Page, { packets, deletedIds }: Changes): Page 
         ? row
         : { ...row, status, error, stale };
     });
-  return { ...page, rows };
+  return { ...page, rows, changesCursor: cursor };
 }
 
 /** Fills the page's room with the rows that follow it. Nothing is put between the rows being read. */
 export function withFollowing(page: Page, following: Slice): Page {
-  if (page.rows.length === 0)
-    return { ...page, ...following, endCursor: following.rows.at(-1)?.cursor ?? page.endCursor };
+  const { rows, hasNext, countsSeen, changesCursor } = following;
+  const end = rows.at(-1);
+  if (!end) return { ...page, hasNext, countsSeen };
+  const base = page.rows.length === 0 ? { ...page, ...following } : page;
   return {
-    ...page,
-    rows: [...page.rows, ...following.rows],
-    hasNext: following.hasNext,
-    endCursor: following.rows.at(-1)?.cursor ?? page.endCursor,
+    ...base,
+    rows: [...page.rows, ...rows],
+    hasNext,
+    countsSeen,
+    changesCursor,
+    endCursor: end.cursor,
+    fills: page.fills + 1,
   };
 }

@@ -1,0 +1,3 @@
+'use client';
+
+export { DataPage as default } from '@/features/packets/DataPage';

@@ -1,0 +1,3 @@
+'use client';
+
+export { YieldPage as default } from '@/features/living/YieldPage';

@@ -1,0 +1,104 @@
+import { ActionIcon, Button, Menu, Text } from '@mantine/core';
+import { IconDots, IconHistory, IconSelector, IconSettings, IconTrash } from '@tabler/icons-react';
+import Link from 'next/link';
+import type { DeletionTarget } from '@/features/deletion/operations';
+import type { Funnel, Processor } from '@/features/funnels/live-funnel';
+import { KindIcon } from '@/features/processors/KindIcon';
+import { RunButtons } from '@/features/runs/RunControls';
+import { useFormats } from '@/lib/formats';
+import { useMessages } from '@/lib/i18n';
+import { routes } from '@/lib/routes';
+import { useViewer } from '@/lib/viewer';
+import { commonMessages } from '@/ui/messages';
+import { PageHeader } from '@/ui/PageHeader';
+import { messages } from './messages';
+
+function ProcessorSwitch({ funnel }: { funnel: Funnel }) {
+  const t = useMessages(messages);
+  const format = useFormats();
+  return (
+    <Menu position="bottom-start">
+      <Menu.Target>
+        <ActionIcon variant="subtle" color="gray" aria-label={t('processors')} title={t('processors')}>
+          <IconSelector size={18} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown mah="70vh" style={{ overflowY: 'auto' }}>
+        {funnel.processors.map(({ id, name, kind, counts }) => (
+          <Menu.Item
+            key={id}
+            component={Link}
+            href={routes.data(id)}
+            leftSection={<KindIcon kind={kind} size={22} />}
+            rightSection={
+              <Text size="xs" c="dimmed" pl="md">
+                {format.count(counts.total)}
+              </Text>
+            }
+          >
+            {name}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}
+
+export function DataHeader({
+  funnel,
+  processor,
+  onDelete,
+}: {
+  funnel: Funnel;
+  processor: Processor;
+  onDelete: (target: DeletionTarget) => void;
+}) {
+  const t = useMessages(messages);
+  const common = useMessages(commonMessages);
+  const { canEdit } = useViewer();
+  const { id: processorId, name } = processor;
+  const crumbs = [
+    { label: common('funnels'), href: routes.funnels },
+    { label: funnel.name, href: routes.funnel(funnel.id) },
+  ];
+  return (
+    <PageHeader title={name} crumbs={crumbs} badge={<ProcessorSwitch funnel={funnel} />}>
+      {canEdit && processor.isStale && (
+        <Button
+          variant="light"
+          color="orange"
+          leftSection={<IconHistory size={16} />}
+          onClick={() => onDelete({ type: 'redoStale', processorId, name })}
+        >
+          {t('redoStale')}
+        </Button>
+      )}
+      <RunButtons funnel={funnel} />
+      <Menu>
+        <Menu.Target>
+          <ActionIcon variant="default" size={36} aria-label={t('moreActions')}>
+            <IconDots size={18} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Menu.Item
+            component={Link}
+            href={routes.funnel(funnel.id, processorId)}
+            leftSection={<IconSettings size={16} />}
+          >
+            {t('settings')}
+          </Menu.Item>
+          {canEdit && (
+            <Menu.Item
+              color="red"
+              leftSection={<IconTrash size={16} />}
+              onClick={() => onDelete({ type: 'packets', processorId, name })}
+            >
+              {t('clear')}
+            </Menu.Item>
+          )}
+        </Menu.Dropdown>
+      </Menu>
+    </PageHeader>
+  );
+}

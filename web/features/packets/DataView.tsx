@@ -1,0 +1,137 @@
+import { Box, Button, Modal } from '@mantine/core';
+import { IconDownload, IconPlus } from '@tabler/icons-react';
+import { useMemo, useState } from 'react';
+import { DeletionDialog, type DeletionTarget } from '@/features/deletion/DeletionDialog';
+import { ExportDialog } from '@/features/files/ExportDialog';
+import { InputPanel } from '@/features/files/InputPanel';
+import type { Funnel, Processor } from '@/features/funnels/live-funnel';
+import { useMessages } from '@/lib/i18n';
+import { useViewer } from '@/lib/viewer';
+import { DataHeader } from './DataHeader';
+import classes from './DataPage.module.css';
+import { PacketPanel } from './lineage/PacketPanel';
+import { messages } from './messages';
+import { readColumns } from './table/column-layout';
+import { ColumnPicker } from './table/ColumnPicker';
+import { NoRows } from './table/NoRows';
+import { PacketTable } from './table/PacketTable';
+import { Pager } from './table/Pager';
+import { SelectionBar } from './table/SelectionBar';
+import { StatusTabs } from './table/StatusTabs';
+import { Toolbar } from './table/Toolbar';
+import { useLivePage } from './table/use-live-page';
+import { useSelection } from './table/use-selection';
+import { useView } from './use-view';
+import { whereOf } from './view';
+
+/** A processor's packets: the table with its tools, and the packet panel beside it. */
+export function DataView({
+  funnel,
+  processor,
+  ownFields,
+}: {
+  funnel: Funnel;
+  processor: Processor;
+  ownFields: string[];
+}) {
+  const t = useMessages(messages);
+  const { canEdit } = useViewer();
+  const { params, view, change } = useView(processor.id);
+  const [dialog, setDialog] = useState<'export' | 'add' | null>(null);
+  const [deletion, setDeletion] = useState<DeletionTarget | null>(null);
+  const columns = useMemo(() => readColumns(params, ownFields), [params, ownFields]);
+  const where = whereOf(view);
+  const selection = useSelection(JSON.stringify([where, processor.counts.total === 0]));
+  const live = useLivePage({
+    processor,
+    funnelVersion: funnel.version,
+    view,
+    references: params.getAll('add'),
+    onDeleted: selection.forget,
+  });
+  const { page } = live;
+  const openedId = params.get('packet');
+  const tickedIds = !selection.all && selection.ids.size > 0 ? [...selection.ids] : undefined;
+  const closeDialog = () => setDialog(null);
+
+  function deleteSelected() {
+    const chosen = tickedIds ? { packetIds: tickedIds } : { where };
+    setDeletion({ type: 'packets', processorId: processor.id, name: processor.name, chosen });
+  }
+
+  return (
+    <div className={classes.page}>
+      <Box px="md" pt="xs">
+        <DataHeader funnel={funnel} processor={processor} onDelete={setDeletion} />
+      </Box>
+      <StatusTabs counts={processor.counts} chosen={view.status} change={change} />
+      <Toolbar
+        funnel={funnel}
+        processor={processor}
+        view={view}
+        change={change}
+        exampleField={ownFields[0]}
+        columnPicker={<ColumnPicker funnelId={funnel.id} processor={processor} columns={columns} change={change} />}
+      >
+        {canEdit && processor.kind === 'input' && (
+          <Button size="xs" variant="default" leftSection={<IconPlus size={15} />} onClick={() => setDialog('add')}>
+            {t('addData')}
+          </Button>
+        )}
+        <Button
+          size="xs"
+          variant="default"
+          leftSection={<IconDownload size={15} />}
+          disabled={!tickedIds && !live.total}
+          onClick={() => setDialog('export')}
+        >
+          {t('export')}
+        </Button>
+      </Toolbar>
+      <div className={classes.body}>
+        <div className={classes.rows} aria-busy={live.loading}>
+          {page && page.rows.length > 0 && !live.error ? (
+            <PacketTable
+              rows={page.rows}
+              offset={page.offset}
+              place={live.place}
+              columns={columns}
+              order={view.order}
+              selection={selection}
+              openedId={openedId}
+              change={change}
+            />
+          ) : (
+            <NoRows
+              funnel={funnel}
+              processor={processor}
+              live={live}
+              change={change}
+              onAddData={() => setDialog('add')}
+            />
+          )}
+        </div>
+        {openedId && <PacketPanel id={openedId} funnel={funnel} onOpen={(packet) => change({ packet })} />}
+      </div>
+      <div className={classes.footer}>
+        <SelectionBar selection={selection} total={live.total} onDelete={deleteSelected} />
+        <Pager live={live} size={view.size} change={change} />
+      </div>
+
+      {deletion && <DeletionDialog target={deletion} onClose={() => setDeletion(null)} onDone={selection.clear} />}
+      {dialog === 'export' && (
+        <ExportDialog
+          processorId={processor.id}
+          view={view}
+          columns={columns.filter(({ hidden }) => !hidden).map(({ reference }) => reference)}
+          ids={tickedIds}
+          count={tickedIds?.length ?? live.total ?? 0}
+          onClose={closeDialog}
+        />
+      )}
+      <Modal opened={dialog === 'add'} title={t('addData')} size={560} onClose={closeDialog}>
+        <InputPanel processorId={processor.id} onAdded={closeDialog} />
+      </Modal>
+    </div>
+  );
+}

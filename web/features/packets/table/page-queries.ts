@@ -1,0 +1,95 @@
+import type { ApolloClient } from '@apollo/client';
+import { graphql, type VariablesOf } from '@/lib/graphql';
+import type { Payload } from '../values';
+import type { Slice } from './page';
+
+const PageQuery = graphql(`
+  query Page(
+    $id: ID!
+    $where: PacketWhere
+    $orderBy: PacketOrder
+    $first: Int
+    $after: String
+    $last: Int
+    $before: String
+    $references: [String!]!
+    $inherits: Boolean!
+  ) {
+    processor(id: $id) {
+      packets(where: $where, orderBy: $orderBy, first: $first, after: $after, last: $last, before: $before) {
+        offset
+        changesCursor
+        pageInfo {
+          hasPreviousPage
+          hasNextPage
+        }
+        edges {
+          cursor
+          node {
+            id
+            status
+            error
+            stale
+            payload
+            values(references: $references) @include(if: $inherits)
+          }
+        }
+      }
+    }
+  }
+`);
+
+export const CountQuery = graphql(`
+  query ViewCount($id: ID!, $where: PacketWhere) {
+    processor(id: $id) {
+      packets(where: $where) {
+        totalCount
+      }
+    }
+  }
+`);
+
+export const RowChanges = graphql(`
+  subscription RowChanges($processorId: ID!, $after: String, $ids: [ID!]) {
+    packetStatusChanged(processorId: $processorId, after: $after, ids: $ids) {
+      cursor
+      reset
+      deletedIds
+      packets {
+        id
+        status
+        error
+        stale
+      }
+    }
+  }
+`);
+
+export async function readSlice(
+  client: ApolloClient,
+  variables: Omit<VariablesOf<typeof PageQuery>, 'inherits'>,
+  countsSeen: string,
+): Promise<Slice> {
+  const { references } = variables;
+  const { data } = await client.query({
+    query: PageQuery,
+    variables: { ...variables, inherits: references.length > 0 },
+    fetchPolicy: 'no-cache',
+  });
+  if (!data?.processor) throw Object.assign(new Error('The processor has been deleted.'), { code: 'NOT_FOUND' });
+  const { edges, offset, pageInfo, changesCursor } = data.processor.packets;
+  const rows = edges.map(({ cursor, node: { values, payload, ...packet } }) => ({
+    ...packet,
+    cursor,
+    payload: payload as Payload,
+    inherited: Object.fromEntries(references.map((reference, index) => [reference, values?.[index]])),
+  }));
+  return {
+    rows,
+    offset,
+    hasPrevious: pageInfo.hasPreviousPage,
+    hasNext: pageInfo.hasNextPage,
+    changesCursor,
+    countsSeen,
+  };
+}
