@@ -20,7 +20,7 @@ export interface MockReply {
 }
 
 /** A loopback server that remembers what it was asked. */
-export async function mockService(reply: (request: MockRequest) => MockReply) {
+export async function mockService(reply: (request: MockRequest) => MockReply | Promise<MockReply>) {
   const requests: MockRequest[] = [];
   const server = createServer(async (incoming, response) => {
     const [path, query] = incoming.url.split(/\?(.*)/s);
@@ -34,7 +34,7 @@ export async function mockService(reply: (request: MockRequest) => MockReply) {
       body: sent ? JSON.parse(sent) : undefined,
     };
     requests.push(request);
-    const { status = 200, json, raw = JSON.stringify(json), headers: replyHeaders } = reply(request);
+    const { status = 200, json, raw = JSON.stringify(json), headers: replyHeaders } = await reply(request);
     response.writeHead(status, { 'content-type': 'application/json', ...replyHeaders }).end(raw);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
