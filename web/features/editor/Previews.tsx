@@ -1,11 +1,10 @@
 import { Anchor, Group, Progress, Stack, Table, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
+import { labelOf, summaryOf } from '@/features/packets/values';
 import { useMessages } from '@/lib/i18n';
 import classes from './editor.module.css';
 import { messages } from './messages';
 import type { FilterPreview, TemplatePreview } from './use-preview';
-
-const asText = (value: unknown) => (typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value));
 
 interface SamplesProps {
   title: string;
@@ -26,14 +25,9 @@ function Samples({ title, references, packets }: SamplesProps) {
         </Table.Tr>
       </Table.Thead>
       <Table.Tbody>
-        {packets.map(({ id, payload, values }) => (
-          <Table.Tr key={id}>
-            {[
-              Object.values(payload as object)
-                .map(asText)
-                .join(' · '),
-              ...values.map(asText),
-            ].map((cell, column) => (
+        {packets.map((packet) => (
+          <Table.Tr key={packet.id}>
+            {[labelOf(packet), ...packet.values.map((value) => summaryOf(value))].map((cell, column) => (
               <Table.Td key={column} title={cell}>
                 {cell || '—'}
               </Table.Td>
@@ -85,7 +79,7 @@ export function TemplateResult({ preview }: { preview: TemplatePreview }) {
       <Text span inherit c="dimmed">
         {t('result')}
       </Text>{' '}
-      {asText(preview.result) || t('empty')}
+      {summaryOf(preview.result) || t('empty')}
     </Text>
   );
 }

@@ -23,11 +23,23 @@ const FilterPreviewQuery = graphql(
         passingSamples {
           id
           payload
+          processor {
+            id
+            columns {
+              name
+            }
+          }
           values(references: $references)
         }
         failingSamples {
           id
           payload
+          processor {
+            id
+            columns {
+              name
+            }
+          }
           values(references: $references)
         }
       }

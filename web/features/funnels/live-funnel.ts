@@ -92,7 +92,7 @@ export type Processor = Funnel['processors'][number];
 export function useLiveFunnel(id: string) {
   const { data, error, refetch } = useQuery(FunnelQuery, { variables: { id } });
   const funnel = data?.funnel;
-  const reload = () => refetch().catch(() => undefined);
+  const reload = () => void refetch().catch(() => undefined);
   // It starts after the query has answered, so that an older answer never overwrites a newer message.
   useLive(FunnelUpdates, { key: funnel ? id : null, variables: () => ({ id }), onEnd: reload });
   useRefetchOnReconnect(error && refetch);

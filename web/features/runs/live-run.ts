@@ -1,7 +1,7 @@
 import { useQuery } from '@apollo/client/react';
 import { graphql, type FragmentOf } from '@/lib/graphql';
 import { useLive, useRefetchOnReconnect } from '@/lib/live';
-import { RunSummaryFragment, type RunSummary } from './fragments';
+import { RunSummaryFragment } from './fragments';
 
 const RunDetailsFragment = graphql(
   `
@@ -65,12 +65,14 @@ const RunUpdates = graphql(
   [RunDetailsFragment],
 );
 
-export type Run = FragmentOf<typeof RunDetailsFragment>;
-export type Step = RunSummary['steps'][number] & Run['steps'][number];
+type RunDetails = FragmentOf<typeof RunDetailsFragment>;
+export type Step = RunDetails['steps'][number];
+// Two selections of `steps` give an intersection of arrays, whose methods would see only the first.
+export type Run = Omit<RunDetails, 'steps'> & { steps: Step[] };
 
 export function useLiveRun(id: string) {
   const { data, error, refetch } = useQuery(RunQuery, { variables: { id } });
   useLive(RunUpdates, { key: data?.run ? id : null, variables: () => ({ id }) });
   useRefetchOnReconnect(error && refetch);
-  return { run: data?.run, error, refetch };
+  return { run: data?.run as Run | null | undefined, error, refetch };
 }

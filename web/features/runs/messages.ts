@@ -4,7 +4,7 @@ export const messages = defineMessages({
   en: {
     run: 'Run',
     runProcessor: 'Run this processor',
-    tryOn: 'Try on {count}',
+    tryOn: 'Try on {count, number}',
     options: 'Run options',
     withOptions: 'Estimate, budget and options…',
     cancelRun: 'Cancel run',
@@ -76,7 +76,7 @@ export const messages = defineMessages({
   ru: {
     run: 'Запустить',
     runProcessor: 'Запустить процессор',
-    tryOn: 'Проба на {count}',
+    tryOn: 'Проба на {count, number}',
     options: 'Параметры запуска',
     withOptions: 'Оценка, бюджет и параметры…',
     cancelRun: 'Отменить запуск',

@@ -19,7 +19,7 @@ function browserLocale(): Locale {
 function BrowserApp({ children }: { children: ReactNode }) {
   const [client] = useState(createApolloClient);
   const [chosen, setLocale] = useLocalStorage<Locale>({ key: 'locale', getInitialValueInEffect: false });
-  const locale = chosen in commonMessages ? chosen : browserLocale();
+  const locale = chosen && chosen in commonMessages ? chosen : browserLocale();
   const localTheme = useMemo(() => {
     const CloseButton = { defaultProps: { 'aria-label': commonMessages[locale].close } };
     return { ...theme, components: { ...theme.components, CloseButton } };

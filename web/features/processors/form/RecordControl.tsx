@@ -52,7 +52,7 @@ export function RecordControl({
     <Input.Wrapper label={title} labelElement="div" description={description} error={error} withAsterisk={withAsterisk}>
       <Stack gap={6} my={5}>
         {rows.map((row, index) => {
-          const place = { title, number: index + 1 };
+          const place = { title, number: String(index + 1) };
           const mistake = nameMistake(row);
           return (
             <Paper
