@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 
 export interface MockRequest {
@@ -9,6 +9,7 @@ export interface MockRequest {
   query: URLSearchParams;
   headers: IncomingHttpHeaders;
   body: any;
+  socket: Socket;
 }
 
 export interface MockReply {
@@ -31,6 +32,7 @@ export async function mockService(reply: (request: MockRequest) => MockReply | P
       path,
       query: new URLSearchParams(query),
       headers,
+      socket: incoming.socket,
       body: sent ? JSON.parse(sent) : undefined,
     };
     requests.push(request);
