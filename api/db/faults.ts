@@ -5,7 +5,7 @@ const UNAVAILABLE =
   /^(08...|57P0[123]|53300|ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN)$/;
 // The driver and TypeORM give these no code.
 const CONNECTION_LOST =
-  /^(Connection terminated|Client has encountered a connection error|Query runner already released)/;
+  /^(Connection terminated|Client has encountered a connection error|Query runner already released|database .* is not currently accepting connections)/;
 
 /** What to tell a user about a failure of the database itself; undefined for any other error. */
 export function databaseFault(error: unknown): UserError | undefined {

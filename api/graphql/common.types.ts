@@ -23,7 +23,10 @@ export async function payloadOf<Result extends object>(
     return { ...(await mutate()), userErrors: [] };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { ...(refused as Partial<Result>), userErrors: error instanceof UserErrors ? error.errors : [error] };
+    // Copied, as graphql-js throws any Error that it finds in a result.
+    const errors = error instanceof UserErrors ? error.errors : [error];
+    const userErrors = errors.map(({ code, message, field }) => ({ code, message, field }));
+    return { ...(refused as Partial<Result>), userErrors };
   }
 }
 

@@ -12,6 +12,7 @@ import { connect } from '../db/database';
 import type { Services } from '../db/services';
 import { createSchema } from '../graphql/schema';
 import { answerErrors } from './errors';
+import { fileRoutes } from './file-routes';
 import { serveGraphQLOverHttp } from './graphql-http';
 import { serveGraphQLOverSockets } from './graphql-sockets';
 import { guardRoles } from './guard-roles';
@@ -71,7 +72,7 @@ export async function startServer(services: Services, { port, host, webRoot }: S
     // Without credentials: another origin needs a token.
     .use(['/graphql', '/api'], cors({ exposedHeaders: 'Content-Disposition', maxAge: 3600 }))
     .use('/graphql', graphql.router)
-    .use(signInRoutes(reading), webApp(webRoot))
+    .use(signInRoutes(reading), fileRoutes(services), webApp(webRoot))
     .use(answerErrors(({ message, code, field }) => ({ message, code, field })));
 
   // A large import may take longer than Node's five minutes to arrive.

@@ -4,7 +4,7 @@ import { connect } from '../db/database';
 import { migrate } from '../db/migrate';
 import { listen } from '../db/notifications';
 
-async function administer(statement: string) {
+export async function administer(statement: string) {
   const client = new Client({ connectionString: process.env.TEST_DATABASE_URL });
   await client.connect();
   await client.query(statement).finally(() => client.end());
