@@ -7,6 +7,7 @@ export const LIMITS = {
   payloadNesting: 32,
   columnsPerProcessor: 2000,
   processorsPerFunnel: 200,
+  funnelBytes: 2_000_000,
   nameLength: 200,
   filterLength: 20_000,
   filterNesting: 50,

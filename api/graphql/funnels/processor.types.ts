@@ -64,3 +64,9 @@ export class Waiting {
   @Field(() => Processor) source!: ProcessorEntity;
   @Field(() => Int) count!: number;
 }
+
+/** The `version` argument of every edit. */
+export const VERSION = {
+  nullable: true,
+  description: 'The `Funnel.version` that the edit was made on. Another one gives EDIT_CONFLICT.',
+};
