@@ -1,6 +1,6 @@
 import sql from 'sql-template-tag';
 import type { Database } from '../db/database';
-import { createDemo } from '../funnels/examples';
+import { createDemo } from '../files/create-from-example';
 
 /** Creates the demo on a database's first start only, so that a deleted demo stays away. */
 export function offerDemo(db: Database): Promise<void> {

@@ -1,10 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { UserError } from '../core/errors';
+import { basename, dirname, join } from 'node:path';
 import { packageRoot } from '../core/package-root';
-import type { Database } from '../db/database';
-import type { FunnelEntity } from '../db/entities/funnel.entity';
-import { createFunnel } from './edit-funnel';
 import { readFunnelFile } from './funnel-file';
 
 const FOLDER = join(packageRoot, 'examples');
@@ -14,25 +10,22 @@ export interface Example {
   /** The file's first line. */
   description: string;
   definition: object;
+  /** Paths by input processor: `demo/queries.csv` is for `queries` in `demo.yaml`. */
+  dataFiles: Map<string, string>;
 }
 
 export async function listExamples(): Promise<Example[]> {
-  const files = (await readdir(FOLDER)).filter((file) => file.endsWith('.yaml')).sort();
-  return Promise.all(
-    files.map(async (file) => {
-      const text = await readFile(join(FOLDER, file), 'utf8');
-      const definition = readFunnelFile(text) as { name: string };
-      return { name: definition.name, description: /^# (.*)/.exec(text)?.[1] ?? '', definition };
-    }),
-  );
-}
-
-export async function createFromExample(db: Database, name: string, exampleName: string): Promise<FunnelEntity> {
-  const example = (await listExamples()).find((candidate) => candidate.name === exampleName);
-  if (!example) throw new UserError('NOT_FOUND', `There is no example "${exampleName}".`, ['example']);
-  return createFunnel(db, name, example.definition);
-}
-
-export function createDemo(db: Database): Promise<FunnelEntity> {
-  return createFromExample(db, 'demo', 'demo');
+  const files = (await readdir(FOLDER, { recursive: true })).sort();
+  const read = async (file: string): Promise<Example> => {
+    const text = await readFile(join(FOLDER, file), 'utf8');
+    const definition = readFunnelFile(text) as { name: string };
+    const data = files.filter((other) => dirname(other) === basename(file, '.yaml'));
+    return {
+      name: definition.name,
+      description: /^# (.*)/.exec(text)?.[1] ?? '',
+      definition,
+      dataFiles: new Map(data.map((path) => [basename(path, '.csv'), join(FOLDER, path)])),
+    };
+  };
+  return Promise.all(files.filter((file) => file.endsWith('.yaml')).map(read));
 }
