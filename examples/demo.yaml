@@ -35,7 +35,7 @@ processors:
   - name: checked
     kind: validate
     sources: [unique]
-    packetsPerSecond: 20
+    packetsPerSecond: 18
     config:
       fields:
         inn: inn

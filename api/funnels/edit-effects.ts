@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { kindNamed, settingsOf, tableOf } from '../processors/registry';
+import { jsonSchemaOf } from '../processors/templates';
 import { OUTCOME } from '../store/chunk';
 import type { Graph } from '../store/graph';
 import type { Rewrite } from '../store/write-changes';
@@ -27,12 +27,15 @@ export function effectsOf(processorId: number, before: Graph, after: Graph): Eff
 function meaningOf(graph: Graph, processorId: number) {
   const processor = graph.get(processorId);
   const names = new Set([tableOf(processor), ...referencesOf(processor).map((reference) => reference.split('.')[0])]);
-  const { filter, when, ...rest } = graph.processors
+  const { filter, when, config } = graph.processors
     .filter(({ name }) => names.has(name))
-    .reduce((renamed, { id, name }) => withRenamed(renamed, name, `\u0001${id}`), processor);
-  const { properties = {} } = z.toJSONSchema(kindNamed(processor.kind).settings, { io: 'input' });
+    .reduce((renamed, { id, name }) => withRenamed(renamed, name, `\u0001${id}`), {
+      ...processor,
+      config: settingsOf(processor),
+    });
+  const { properties = {} } = jsonSchemaOf(kindNamed(processor.kind));
   const isOperational = (key: string) => (properties[key] as { operational?: boolean } | undefined)?.operational;
-  const settings = Object.entries(settingsOf(rest) as object).filter(([key]) => !isOperational(key));
+  const settings = Object.entries(config).filter(([key]) => !isOperational(key));
   return { filter, settings: { ...Object.fromEntries(settings), when } as Record<string, unknown> };
 }
 

@@ -1,4 +1,4 @@
-import { parseDocument, stringify } from 'yaml';
+import { isCollection, LineCounter, parseDocument, stringify, visit } from 'yaml';
 import { UserError } from '../core/errors';
 import { LIMITS } from '../core/limits';
 import type { FunnelEntity } from '../db/entities/funnel.entity';
@@ -10,14 +10,26 @@ export function readFunnelFile(content: unknown): unknown {
   if (typeof content !== 'string') return content;
   refuseIfLarge(content);
   try {
-    const document = parseDocument(content, { merge: true, logLevel: 'error' });
-    const [problem] = [...document.errors, ...document.warnings];
-    if (problem) throw problem;
-    return document.toJS();
+    return parseYaml(content);
   } catch (error) {
-    const [reason] = (error as Error).message.split(/:?\n/);
-    throw new UserError('INVALID_FUNNEL', `The funnel file is neither YAML nor JSON: ${reason}.`);
+    throw new UserError('INVALID_FUNNEL', `The funnel file cannot be read: ${(error as Error).message}`);
   }
+}
+
+function parseYaml(text: string): unknown {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  const refuse = (offset: number, message: string) => {
+    throw new Error(`line ${lineCounter.linePos(offset).line}: ${message}`);
+  };
+  // To YAML a bare {{inn}} is a map whose key is a map.
+  visit(document, {
+    Pair(_, { key }) {
+      if (isCollection(key)) refuse(key.range?.[0] ?? 0, "Put text that starts with {{ in quotes: '{{inn}}'.");
+    },
+  });
+  for (const { pos, message } of [...document.errors, ...document.warnings]) refuse(pos[0], message);
+  return document.toJS();
 }
 
 export function refuseIfLarge(text: string): void {

@@ -1,11 +1,10 @@
-import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { referencesInFilter, referencesInTemplate } from '../language/references';
 import { renameInFilter, renameInTemplate } from '../language/rename';
-import { kindNamed, tableOf } from '../processors/registry';
+import { kindNamed, type Configured } from '../processors/registry';
 import { mapTemplates, templatesOf } from '../processors/templates';
 
 /** The parts of a processor, stored or only defined, that can name others. */
-export type Reader = Pick<ProcessorEntity, 'kind' | 'config'> & { filter?: string | null; when?: string | null };
+type Reader = Configured & { filter?: string | null; when?: string | null };
 
 /** The references in its filter, `when` and templates, each once and without braces. */
 export function referencesOf(processor: Reader): string[] {
@@ -16,11 +15,13 @@ export function referencesOf(processor: Reader): string[] {
 /** The processor, with its references and its `table` following another's change of name. */
 export function withRenamed<Processor extends Reader>(processor: Processor, from: string, to: string): Processor {
   const { kind, filter, when } = processor;
-  const config = mapTemplates(kindNamed(kind), processor.config, (text) => renameInTemplate(text, from, to)) as object;
+  const config: { table?: string } = mapTemplates(kindNamed(kind), processor.config, (text) =>
+    renameInTemplate(text, from, to),
+  );
   return {
     ...processor,
     filter: filter && renameInFilter(filter, from, to),
     when: when && renameInFilter(when, from, to),
-    config: tableOf(processor) === from ? { ...config, table: to } : config,
+    config: config.table?.trim() === from ? { ...config, table: to } : config,
   };
 }

@@ -62,7 +62,8 @@ export async function saveProcessors(
       processor.settingsVersion++;
       processor.staleBelow = firstIdOf(processor.id) + processor.nextNumber;
     }
-    if (processor.kind === 'dedupe' && effects.changedSettings.includes('key')) await rekeyDedupe(tx, after, processor);
+    if (processor.kind === 'dedupe' && effects.changedSettings.includes('key'))
+      await rekeyDedupe(tx, after, processor, sourceIds);
   }
 
   await lockInOrder(tx, funnelId, rewrites);
@@ -120,7 +121,8 @@ async function lockInOrder(tx: Tx, funnelId: number, rewrites: Rewrite[]): Promi
 const OWNED = {
   outcome_note: 'consumer_id',
   dedupe_key: 'processor_id',
-  table_key: 'processor_id',
+  lookup_key: 'processor_id',
+  lookup_index: 'processor_id',
   searched_table: 'processor_id',
   processor: 'id',
 };

@@ -1,8 +1,8 @@
 import { GraphQLJSON } from 'graphql-scalars';
 import { Field, ObjectType, Query, Resolver } from 'type-graphql';
-import { z } from 'zod';
 import { listExamples } from '../../funnels/examples';
 import { kinds } from '../../processors/registry';
+import { jsonSchemaOf } from '../../processors/templates';
 
 @ObjectType()
 class ProcessorKind {
@@ -32,7 +32,7 @@ export class CatalogueResolver {
       name: kind.name,
       wording: { en: kind.en, ru: kind.ru },
       type: kind.type,
-      settingsSchema: z.toJSONSchema(kind.settings, { io: 'input' }),
+      settingsSchema: jsonSchemaOf(kind),
       defaultBaseUrl: kind.type === 'call' ? kind.service?.baseUrl : undefined,
     }));
   }
