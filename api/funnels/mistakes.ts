@@ -21,9 +21,13 @@ export function parseWith<Value>(schema: z.ZodType<Value>, value: unknown, code:
   const mistakes = (error?.issues ?? []).flatMap((issue): Mistake[] =>
     issue.code === 'unrecognized_keys'
       ? issue.keys.map((key) => ({ code, path: [...issue.path, key], text: `"${key}" is not known here.` }))
-      : [{ code, path: issue.path, text: issue.message }],
+      : [{ code, path: issue.path, text: textOf(issue) }],
   );
   return { data, mistakes };
+}
+
+function textOf(issue: z.core.$ZodIssue): string {
+  return issue.code === 'invalid_key' ? `This name is not allowed. ${issue.issues[0]?.message}` : issue.message;
 }
 
 const MOST_MISTAKES = 100;
