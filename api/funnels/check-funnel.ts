@@ -1,14 +1,16 @@
 import { LIMITS } from '../core/limits';
 import { checkFilter, checkTemplate } from '../language/check';
 import { describeProblem, type Problem } from '../language/problems';
+import { resolveReference } from '../language/references';
 import type { Scope } from '../language/scope';
 import { kinds, tableOf } from '../processors/registry';
 import { mapTemplates } from '../processors/templates';
-import { Graph } from '../store/graph';
+import { Graph, type GraphNode } from '../store/graph';
 import { definitionSchema, type Definition, type ProcessorDefinition } from './definition';
 import { refuseIfLarge } from './funnel-file';
 import { parseWith, refuseMistakes, within, type Mistake, type Path } from './mistakes';
 import { orderProcessors, type Link } from './order-processors';
+import { tableFieldsOf } from './references-of';
 
 /**
  * The definition with sources and tables before their readers, or a refusal with all its mistakes. `edited` is the
@@ -30,7 +32,7 @@ export function checkFunnel(written: unknown, edited?: number): Definition {
       return { id, name, sourceIds, columns: [] };
     }),
   );
-  const checks = processors.map((processor, id) => checkProcessor(processor, graph.scopeOf(graph.get(id).sourceIds)));
+  const checks = processors.map((processor, id) => checkProcessor(processor, id, graph));
   const { order, cycles } = orderProcessors(
     names,
     checks.map(({ links }) => links),
@@ -72,7 +74,8 @@ function takenNames(names: string[], edited?: number): Mistake[] {
   });
 }
 
-function checkProcessor(processor: ProcessorDefinition, scope: Scope): { mistakes: Mistake[]; links: Link[] } {
+function checkProcessor(processor: ProcessorDefinition, id: number, graph: Graph<GraphNode>) {
+  const scope = graph.scopeOf(graph.get(id).sourceIds);
   const mistakes: Mistake[] = [];
   const report = (code: string, path: Path, text: string) => mistakes.push({ code, path, text });
   const reportProblems = (code: string, path: Path, problems: Problem[]) => {
@@ -116,7 +119,17 @@ function checkProcessor(processor: ProcessorDefinition, scope: Scope): { mistake
   if (table !== undefined) {
     const path = ['config', 'table'];
     links.push({ name: table, path });
-    if (!scope.allNames.includes(table)) report('UNKNOWN_TABLE', path, `There is no processor "${table}".`);
+    const tableId = graph.named(table)?.id;
+    if (tableId === undefined) report('UNKNOWN_TABLE', path, `There is no processor "${table}".`);
+    else mistakes.push(...within(['config'], checkTableFields(processor, graph.scopeOf([tableId]))));
   }
   return { mistakes, links };
+}
+
+function checkTableFields(processor: ProcessorDefinition, tableScope: Scope): Mistake[] {
+  return tableFieldsOf(processor).flatMap(({ reference, path }) => {
+    const resolved = resolveReference(reference, tableScope);
+    if (resolved.type !== 'not-upstream') return [];
+    return { code: 'INVALID_SETTING', path, text: `"${resolved.processorName}" is not upstream of the table.` };
+  });
 }

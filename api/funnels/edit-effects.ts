@@ -5,7 +5,7 @@ import { jsonSchemaOf } from '../processors/templates';
 import { OUTCOME } from '../store/chunk';
 import type { Graph } from '../store/graph';
 import type { Rewrite } from '../store/write-changes';
-import { referencesOf, withRenamed } from './references-of';
+import { allReferencesOf, withRenamed } from './references-of';
 
 /** What an edit means for the work that a processor has done. */
 export interface Effects {
@@ -26,7 +26,10 @@ export function effectsOf(processorId: number, before: Graph, after: Graph): Eff
 /** With ids for names, a rename changes nothing, and the same text that now reads another processor does. */
 function meaningOf(graph: Graph, processorId: number) {
   const processor = graph.get(processorId);
-  const names = new Set([tableOf(processor), ...referencesOf(processor).map((reference) => reference.split('.')[0])]);
+  const names = new Set([
+    tableOf(processor),
+    ...allReferencesOf(processor).map((reference) => reference.split('.')[0]),
+  ]);
   const { filter, when, config } = graph.processors
     .filter(({ name }) => names.has(name))
     .reduce((renamed, { id, name }) => withRenamed(renamed, name, `\u0001${id}`), {

@@ -5,7 +5,7 @@ import { funnelIdOf, type Graph } from '../store/graph';
 import { checkFunnel } from './check-funnel';
 import { definitionOf, processorName, type ProcessorDefinition } from './definition';
 import { given } from './edit-funnel';
-import { referencesOf, withRenamed } from './references-of';
+import { allReferencesOf, withRenamed } from './references-of';
 import { openFunnel, saveFunnel } from './save-funnel';
 
 /** An omitted field stays, and null clears it. */
@@ -86,7 +86,7 @@ function following(processor: ProcessorDefinition, from: string, to: string): Pr
 function refuseCapture(graph: Graph, name: string): void {
   if (graph.named(name) || name.includes('.')) return;
   for (const reader of graph.processors) {
-    const captured = referencesOf(reader).find((reference) => reference.startsWith(`${name}.`));
+    const captured = allReferencesOf(reader).find((reference) => reference.startsWith(`${name}.`));
     if (captured === undefined) continue;
     const message = `"${reader.name}" reads the field {{${captured}}}, which would come to mean this processor. Choose another name.`;
     throw new UserError('NAME_HIDES_FIELD', message, ['name']);

@@ -12,11 +12,37 @@ export function referencesOf(processor: Reader): string[] {
   return [...new Set([...inConditions, ...templatesOf(processor).flatMap(referencesInTemplate)])];
 }
 
+/** A lookup names its table's fields without braces, and they too may be `processor.field`. */
+function mapTableFields({ kind, config }: Configured, rewrite: (reference: string, path: string[]) => string): object {
+  if (kind !== 'lookup') return config;
+  const { match, fields } = config as { match: Record<string, string>; fields?: Record<string, string> };
+  const matched = Object.entries(match).map(([field, value]) => [rewrite(field.trim(), ['match', field]), value]);
+  const added = Object.entries(fields ?? {}).map(([name, field]) => [name, rewrite(field.trim(), ['fields', name])]);
+  return { ...config, match: Object.fromEntries(matched), ...(fields && { fields: Object.fromEntries(added) }) };
+}
+
+/** The references that it reads on its table's packets, and where they are in its settings. */
+export function tableFieldsOf(processor: Configured): { reference: string; path: string[] }[] {
+  const found: { reference: string; path: string[] }[] = [];
+  mapTableFields(processor, (reference, path) => {
+    found.push({ reference, path });
+    return reference;
+  });
+  return found;
+}
+
+/** Those on its inputs and those on its table. */
+export function allReferencesOf(processor: Reader): string[] {
+  return [...referencesOf(processor), ...tableFieldsOf(processor).map(({ reference }) => reference)];
+}
+
 /** The processor, with its references and its `table` following another's change of name. */
 export function withRenamed<Processor extends Reader>(processor: Processor, from: string, to: string): Processor {
   const { kind, filter, when } = processor;
-  const config: { table?: string } = mapTemplates(kindNamed(kind), processor.config, (text) =>
-    renameInTemplate(text, from, to),
+  const config: { table?: string } = mapTemplates(
+    kindNamed(kind),
+    mapTableFields(processor, (field) => (field.startsWith(`${from}.`) ? to + field.slice(from.length) : field)),
+    (text) => renameInTemplate(text, from, to),
   );
   return {
     ...processor,

@@ -103,7 +103,12 @@ describe('a rename', () => {
   const readersOf = (name: string) => [
     { ...big, sources: [name], filter: `{{${name}.n}} > 1 AND {{rows}} != "{{rows.n}}"` },
     label(`{{ ${name}.n }} of {{rowsTotal.n}}`, { when: `{{${name}.n}} > 0` }),
-    { name: 'found', kind: 'lookup', sources: ['label'], config: { table: name, match: { n: `{{${name}.n}}` } } },
+    {
+      name: 'found',
+      kind: 'lookup',
+      sources: ['label'],
+      config: { table: name, match: { [`${name}.n`]: `{{${name}.n}}` }, fields: { m: `${name}.n` } },
+    },
   ];
 
   test('rewrites references and tables, and makes nothing stale or pending', async () => {

@@ -18,7 +18,10 @@ async function refusalOf(definition: unknown) {
 const rows = { name: 'rows', kind: 'input' };
 const step = { name: 'step', kind: 'filter', sources: ['rows'] };
 const set = (fields: object) => ({ kind: 'set', config: { fields } });
-const lookup = (table: string) => ({ kind: 'lookup', config: { table, match: { inn: '{{inn}}' } } });
+const lookup = (table: string, fields?: object) => ({
+  kind: 'lookup',
+  config: { table, match: { inn: '{{inn}}' }, fields },
+});
 
 test.each([
   ['an unknown kind', { kind: 'magic' }, 'UNKNOWN_KIND', 'kind', '"magic"'],
@@ -30,6 +33,13 @@ test.each([
   ['a cycle', { sources: ['rows', 'below'] }, 'CYCLE', 'sources.1', '"step" reads "below", which reads "step"'],
   ['a cycle through a table', lookup('below'), 'CYCLE', 'config.table', '"step" reads "below", which reads "step"'],
   ['an unknown table', lookup('lost'), 'UNKNOWN_TABLE', 'config.table', '"lost"'],
+  [
+    'a field that the table cannot reach',
+    lookup('rows', { a: 'below.a' }),
+    'INVALID_SETTING',
+    'config.fields.a',
+    'not upstream',
+  ],
   ['an unknown setting', { config: { limit: 1 } }, 'INVALID_SETTING', 'config.limit', '"limit" is not known'],
   ['a missing setting', { kind: 'dedupe' }, 'INVALID_SETTING', 'config.key', 'required'],
   ['a wrong setting', set({ a: [] }), 'INVALID_SETTING', 'config.fields.a', 'string'],
