@@ -4,6 +4,7 @@ import type { Json, JsonObject } from '../core/json';
 import type { Tx } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import type { PacketReader } from '../language/packet-reader';
+import type { Scope } from '../language/scope';
 import type { Caller, ServiceProfile } from '../outbound/caller';
 
 export interface Wording {
@@ -25,39 +26,59 @@ export interface InputKind extends Declaration<object> {
   type: 'input';
 }
 
+/** The packets that a `table` setting names, as far as this run may see them. */
+export interface Table {
+  processor: ProcessorEntity;
+  scope: Scope;
+  /** The first id that came too late. */
+  bound: number;
+  /** In it and upstream of it. */
+  deletedCount: number;
+}
+
 export interface LocalContext<Config> {
+  tx: Tx;
   config: Config;
   processor: ProcessorEntity;
   /** Reads the input packet `p`. */
   reader: PacketReader;
-  /** The processor that the `table` setting names, and the first of its ids that this run must not see. */
-  table?: { processor: ProcessorEntity; bound: number };
+  /** For what SQL cannot do: the value of an expression on `p`, for each input of the batch by its id. */
+  readInputs<Value>(expression: Sql): Promise<{ id: number; value: Value }[]>;
+  tableNamed(name: string): Table;
 }
 
 /** How a local kind turns the input packet `p` into outputs, as parts of the statement that does a whole batch. */
 export interface LocalPlan {
   /** The output's payload. Where it is null there is no output. */
   payload: Sql;
-  /** Left joins that the other parts need. They may give several rows for an input. */
-  joins?: Sql;
-  /** The order of an input's outputs. */
-  position?: Sql;
-  /** Null for a good input; else `array[cause, message]`, which makes the input an error. */
-  error?: Sql;
-  /** Only the first input with each key passes, across runs. */
+  /** A subquery on `p`. `payload` is worked out for each of its rows, as `match`, or once on nulls if it has none. */
+  matches?: Sql;
+  /** Only the first input with each key passes, across runs. A null key always passes. */
   uniqueKey?: Sql;
+  /** Inputs that are errors, by id. */
+  errors?: Map<number, Note>;
+  /** Shown with these inputs' processed outcomes. */
+  remarks?: Map<number, Note>;
+  /** An output holds the fields of a hit, and not those of its input. */
+  replacesPayload?: boolean;
   /** The fields that outputs can have besides the input's, in order. */
   addedColumns?: readonly string[];
 }
 
-/** Runs inside PostgreSQL. */
+export interface Note {
+  /** Holds no packet value: a run's errors are grouped by it. */
+  cause: string;
+  message?: string;
+}
+
+/** Does a batch of inputs in one statement. */
 export interface LocalKind<Config = unknown> extends Declaration<Config> {
   type: 'local';
   /** It starts after its sources have finished, and takes its inputs in lineage order. */
   ordered?: boolean;
-  /** Called before the step's first batch. */
-  prepare?(tx: Tx, context: LocalContext<Config>): Promise<void>;
-  plan(context: LocalContext<Config>): LocalPlan;
+  /** For a kind whose batches cost the same whatever their size. Default: as many as take a moment. */
+  batchSize?(config: Config): number;
+  plan(context: LocalContext<Config>): LocalPlan | Promise<LocalPlan>;
 }
 
 export interface CallInput {

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '../core/limits';
 
+const MOST_FIELDS = 500;
+
 /** What a setting's JSON Schema carries besides its type. The settings form is drawn from it. */
 export interface SettingMeta {
   title: string;
@@ -25,3 +27,17 @@ export const template = () => z.string().max(LIMITS.templateLength).meta({ templ
 export const jsonTemplate = () => z.unknown().meta({ template: true });
 
 export const fieldName = () => z.string().trim().min(1).max(LIMITS.nameLength);
+
+/** Name: value pairs, at least one. */
+export const someFields = <Value extends z.ZodType>(value: Value) =>
+  z
+    .record(fieldName(), value)
+    .refine((fields) => Object.keys(fields).length > 0, 'Give at least one field')
+    .refine((fields) => Object.keys(fields).length <= MOST_FIELDS, `Give at most ${MOST_FIELDS} fields`);
+
+export const tableSetting = setting(fieldName(), {
+  title: 'Table',
+  description: 'The processor whose packets are searched, such as an input that holds a register.',
+  ru: { title: 'Таблица', description: 'Процессор, в пакетах которого идёт поиск: например, вход с реестром.' },
+  widget: 'table',
+});
