@@ -1,7 +1,6 @@
 import { Logger } from 'graphile-worker';
-import sql from 'sql-template-tag';
+import sql, { type Sql } from 'sql-template-tag';
 import { log } from '../core/log';
-import type { Queryable } from './database';
 
 /** Jobs only wake a worker up. What is left to do is always read from the tables, so a job may run twice. */
 export interface Jobs {
@@ -9,16 +8,9 @@ export interface Jobs {
   'start-due-runs': Record<string, never>;
 }
 
-export async function enqueue<Name extends keyof Jobs>(
-  db: Queryable,
-  name: Name,
-  payloads: Jobs[Name][],
-  runAt: Date | null = null,
-): Promise<void> {
-  if (payloads.length === 0) return;
-  await db.rows(sql`
-    select from json_array_elements(${JSON.stringify(payloads)}::json) payload,
-      graphile_worker.add_job(${name}, payload, run_at => ${runAt}::timestamptz, max_attempts => 1)`);
+/** An expression that adds a job. The lower its priority, the sooner it starts. */
+export function addJob(name: keyof Jobs, payload: Sql = sql`'{}'`, priority: Sql = sql`0`): Sql {
+  return sql`(graphile_worker.add_job(${name}, ${payload}, priority => ${priority}, max_attempts => 1)).id`;
 }
 
 export const queueLogger = new Logger(() => (level, message) => {

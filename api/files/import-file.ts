@@ -1,7 +1,7 @@
 import sql, { type Sql } from 'sql-template-tag';
 import type { Database, Tx } from '../db/database';
 import { appendInput } from '../packets/append-input';
-import { copyPayloads } from './import/copy-payloads';
+import { copyPayloads } from '../packets/copy-payloads';
 import { openTable, type OpenTable } from './import/open-table';
 import { withSourceFile, type FileInput } from './import/source-file';
 import type { ColumnSummary } from './import/table';

@@ -3,14 +3,25 @@ import { RunPause } from './caller';
 import type { Spending } from './ledger';
 
 /** The pause for the first limit that this spending reaches, if any. */
-export function budgetPause(
-  budget: Budget | null,
-  { calls, tokensIn, tokensOut, cost }: Spending,
-): RunPause | undefined {
+function budgetPause(budget: Budget | null, { calls, tokensIn, tokensOut, cost }: Spending): RunPause | undefined {
   const spent = [
     { used: calls, limit: budget?.calls, unit: ' calls' },
     { used: tokensIn + tokensOut, limit: budget?.tokens, unit: ' tokens' },
     { used: cost, limit: budget?.cost, unit: '' },
   ].find(({ used, limit }) => limit != null && used >= limit);
   return spent && new RunPause('BUDGET_SPENT', `The budget of ${spent.limit}${spent.unit} is spent.`);
+}
+
+/**
+ * Whether one more call may start. Where only the calls in flight would reach the budget it must wait for them, since
+ * they may turn out to be free.
+ */
+export function judgeBudget(
+  budget: Budget | null,
+  spent: Spending,
+  inFlight: { calls: number; priceOfEach: number },
+): 'go' | 'wait' | RunPause {
+  const cost = spent.cost + inFlight.calls * inFlight.priceOfEach;
+  const expected = { ...spent, calls: spent.calls + inFlight.calls, cost };
+  return budgetPause(budget, spent) ?? (budgetPause(budget, expected) ? 'wait' : 'go');
 }

@@ -2,7 +2,7 @@ import { createHash, createHmac } from 'node:crypto';
 import type { Landing } from './cache';
 import { PacketFailure, type Answer, type Call, type Caller, type TokenUsage } from './caller';
 import type { Destination } from './destination';
-import { hasFailedWith, type Charge, type StepKey } from './ledger';
+import { hasFailedWith, type Charge, type Receipt, type StepKey } from './ledger';
 import type { Outbound, Shared } from './outbound';
 import { MAY_HAVE_ARRIVED, type Fault, type RetryPolicy, type Trial } from './retry-policy';
 import type { Request } from './transport';
@@ -23,6 +23,10 @@ export interface CallTerms extends StepKey {
 export interface CallRecord {
   charge?: Charge;
   landing?: Landing;
+  /** It was given a permit, and so counts as in flight until it is stored. */
+  permitted?: boolean;
+  /** From an earlier try at storing it, whose commit may or may not have gone through. */
+  receipt?: Receipt;
   onStored?(): void;
 }
 
@@ -131,6 +135,7 @@ export class InputCaller implements Caller {
       failedBefore: (status) => despiteOutage(() => hasFailedWith(services.db, this.terms, packetId, status), signal),
     };
     await this.journal.permit(request.write ?? false);
+    record.permitted = true;
     for (;;) {
       await this.outbound.turnAt(destination, signal);
       signal.throwIfAborted();

@@ -25,6 +25,12 @@ export interface LedgerEntry extends Omit<Charge, 'requestKey'>, StepKey {
   createdAt: Date;
 }
 
+/** An id alone would not do, as PostgreSQL may give it out again after a crash. */
+export interface Receipt {
+  id: number;
+  at: string;
+}
+
 export interface Spending extends TokenUsage {
   calls: number;
   cachedCalls: number;
@@ -42,9 +48,9 @@ const TOTALS = sql`
   coalesce(sum(tokens_in), 0)::float8 as "tokensIn", coalesce(sum(tokens_out), 0)::float8 as "tokensOut",
   coalesce(sum(cost), 0)::float8 as cost`;
 
-/** Adds the charges to the ledger and to the step's totals, and gives the id of the last entry. */
-export async function enterCharges(tx: Queryable, { runId, processorId }: StepKey, charges: Charge[]): Promise<number> {
-  const { id } = await oneRow<{ id: number }>(
+/** Adds the charges to the ledger and to the step's totals, and gives a receipt for them. */
+export function enterCharges(tx: Queryable, { runId, processorId }: StepKey, charges: Charge[]): Promise<Receipt> {
+  return oneRow<Receipt>(
     tx,
     sql`
       with entered as (
@@ -63,13 +69,15 @@ export async function enterCharges(tx: Queryable, { runId, processorId }: StepKe
           tokens_in = s.tokens_in + excluded.tokens_in, tokens_out = s.tokens_out + excluded.tokens_out,
           cost = s.cost + excluded.cost
       )
-      select max(id) as id from entered`,
+      select max(id) as id, now()::text as at from entered`,
   );
-  return id;
 }
 
-export async function isEntered(db: Queryable, runId: number, id: number): Promise<boolean> {
-  return (await db.rows(sql`select from ledger where run_id = ${runId} and id = ${id}`)).length > 0;
+/** Whether the transaction that got this receipt committed. */
+export async function isEntered(db: Queryable, runId: number, { id, at }: Receipt): Promise<boolean> {
+  return (
+    (await db.rows(sql`select from ledger where run_id = ${runId} and id = ${id} and created_at = ${at}`)).length > 0
+  );
 }
 
 export async function hasFailedWith(db: Queryable, step: StepKey, packetId: number, status: number | null) {

@@ -7,6 +7,7 @@ const MOST_ATTEMPTS = 5;
 const LONGEST_WAIT_MS = 300_000;
 /** So many calls that fail with no good answer between them point at the service, and not at their packets. */
 const OUTAGE_STREAK = 3;
+const WRITE_OUTAGE_STREAK = 25;
 const EXCERPT_LENGTH = 500;
 
 /** An answer that its call does not accept, or the reason why none came. */
@@ -63,7 +64,7 @@ export class RetryPolicy {
 
   /** Writes that may have arrived are errors at once, so their outage shows only here. */
   get isFailingThroughout(): boolean {
-    return this.streak >= OUTAGE_STREAK * 2;
+    return this.streak >= WRITE_OUTAGE_STREAK;
   }
 
   private async refusal(fault: Fault, trial: Trial, destination: Destination): Promise<RunPause | undefined> {

@@ -53,6 +53,16 @@ export function ofAnySettings(...letters: string[]): string {
   return letters.map((letter) => letter + letter.toUpperCase()).join('');
 }
 
+/** The places in a chunk of the undeleted packets that have one of these letters among one consumer's outcomes. */
+export function offsetsWith(letters: string, { statuses, outcomes }: { statuses: string; outcomes: string | null }) {
+  const offsets: number[] = [];
+  for (let offset = 0; offset < statuses.length; offset++) {
+    const isWanted = letters.includes(outcomes?.[offset] ?? OUTCOME.pending);
+    if (isWanted && statuses[offset] !== STATUS.deleted) offsets.push(offset);
+  }
+  return offsets;
+}
+
 const WEAKEST_FIRST = ['created', 'filtered', 'processed', 'error'] as const;
 const RANK_OF_OUTCOME = Uint8Array.from({ length: 128 }, (_, code) =>
   WEAKEST_FIRST.indexOf(statusOfOutcome(String.fromCharCode(code))),

@@ -12,4 +12,5 @@ export class OutcomeNoteEntity {
   @Column('text', { nullable: true }) message!: string | null;
   /** For a duplicate: the input that came first. */
   @Column('int', { name: 'refers_to', nullable: true }) refersTo!: number | null;
+  @Column('boolean', { name: 'is_error' }) isError!: boolean;
 }

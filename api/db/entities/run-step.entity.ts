@@ -8,6 +8,8 @@ export class RunStepEntity {
   /** The outcome letters of the inputs that it takes: pending ones, errors on a retry, and so on. */
   @Column('text') takes!: string;
   @Column('int', { name: 'max_packets', nullable: true }) maxPackets!: number | null;
+  /** How many such inputs there were when the run began. */
+  @Column('int') backlog!: number;
   /** For each source or table that is not in this run: the first packet id that came after the run began. */
   @Column('jsonb') bounds!: Record<number, number>;
   /** For each source: the first packet id that the step has not looked at. */

@@ -72,6 +72,7 @@ create table outcome_note (
   cause text not null,
   message text,
   refers_to bigint,
+  is_error boolean not null,
   primary key (packet_id, consumer_id)
 );
 create index on outcome_note (consumer_id, run_id);

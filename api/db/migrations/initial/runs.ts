@@ -13,6 +13,7 @@ create table run (
   finished_at timestamptz
 );
 create index on run (funnel_id, id);
+create index on run (funnel_id) where finished_at is null;
 
 create table run_step (
   id bigint generated always as identity primary key,
@@ -20,6 +21,7 @@ create table run_step (
   processor_id bigint not null references processor on delete cascade,
   takes text not null,
   max_packets int,
+  backlog int not null,
   bounds jsonb not null,
   cursors jsonb not null default '{}',
   taken int not null default 0,
@@ -43,7 +45,6 @@ create table run_hold (
 
 create table worker (
   id text primary key,
-  queue_pool_id text,
   seen_at timestamptz not null default now()
 );
 
@@ -56,10 +57,15 @@ create table claim (
 );
 create index on claim (step_id);
 
--- What lookup and table-search match against; see api/processors/table-index.ts.
-create table table_key (
+-- The first table packet for each key of a lookup, kept while \`built_for\` holds; see api/processors/lookup.ts.
+create table lookup_key (
   processor_id bigint not null,
-  key text collate "C" not null,
-  packet_id bigint not null
+  key_hash uuid not null,
+  packet_id bigint not null,
+  primary key (processor_id, key_hash)
 );
-create index on table_key (processor_id, key);`;
+
+create table lookup_index (
+  processor_id bigint primary key,
+  built_for text not null
+);`;
