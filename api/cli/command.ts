@@ -7,7 +7,7 @@ import type { Database } from '../db/database';
 import type { Services } from '../db/services';
 import type { Closable } from './installation';
 
-const EXIT_INTERRUPTED = 130;
+export const EXIT_INTERRUPTED = 130;
 // One Ctrl-C arrives twice under npm, which passes on its own.
 const ECHO_MS = 1000;
 

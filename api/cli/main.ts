@@ -7,6 +7,7 @@ import { packageRoot } from '../core/package-root';
 import { databaseFault } from '../db/faults';
 import { connectionCommand } from './connection';
 import { backupCommand, forgetSecretsCommand, restoreCommand } from './maintenance';
+import { runCommand } from './run';
 import { startCommand } from './start';
 import { tokenCommand } from './token';
 import { workerCommand } from './worker';
@@ -28,6 +29,7 @@ const program = new Command('datapackets')
 for (const command of [
   startCommand,
   workerCommand,
+  runCommand,
   tokenCommand,
   connectionCommand,
   backupCommand,

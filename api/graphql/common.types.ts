@@ -38,3 +38,10 @@ export class PageInfo {
   @Field(() => String, { nullable: true, description: 'Pass it as `after`. Null on an empty page.' })
   endCursor!: string | null;
 }
+
+/** A page whose cursors are ids, from a read that asked for one more than `size`. */
+export function pageByIds<Node extends { id: number }>(found: Node[], size: number, hasPreviousPage: boolean) {
+  const nodes = found.slice(0, size);
+  const [startCursor = null, endCursor = null] = [nodes[0]?.id.toString(), nodes.at(-1)?.id.toString()];
+  return { nodes, pageInfo: { hasNextPage: found.length > size, hasPreviousPage, startCursor, endCursor } };
+}

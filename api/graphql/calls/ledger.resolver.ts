@@ -6,6 +6,7 @@ import type { RunEntity } from '../../db/entities/run.entity';
 import { parseId } from '../../db/ids';
 import * as ledger from '../../outbound/ledger';
 import { pageSizeOf } from '../../packets/paging';
+import { pageByIds } from '../common.types';
 import type { Context } from '../context';
 import { Processor } from '../funnels/processor.types';
 import { processorById, runById } from '../loaders';
@@ -42,13 +43,7 @@ export class RunSpendingResolver {
     const size = pageSizeOf(first);
     const afterId = parseId(after ?? '0');
     if (afterId < 0) throw new UserError('BAD_CURSOR', 'This cursor is not from a ledger.');
-    const found = await ledger.entriesOfRun(db, id, afterId, size + 1);
-    const nodes = found.slice(0, size);
-    const [startCursor = null, endCursor = null] = [nodes[0]?.id.toString(), nodes.at(-1)?.id.toString()];
-    return {
-      nodes,
-      pageInfo: { hasNextPage: found.length > size, hasPreviousPage: afterId > 0, startCursor, endCursor },
-    };
+    return pageByIds(await ledger.entriesOfRun(db, id, afterId, size + 1), size, afterId > 0);
   }
 }
 

@@ -1,3 +1,4 @@
+import { AddPacketsResolver } from './add-packets.resolver';
 import { ChangesResolver } from './changes.resolver';
 import { EditorResolver } from './editor.resolver';
 import { LineageResolver } from './lineage.resolver';
@@ -6,6 +7,7 @@ import { TraceResolver } from './trace.resolver';
 
 export const packetsResolvers = [
   PacketResolver,
+  AddPacketsResolver,
   OutcomeResolver,
   TableResolver,
   LineageResolver,

@@ -1,1 +1,4 @@
-export const runsResolvers = [];
+import { RunControlResolver } from './control.resolver';
+import { FunnelRunsResolver, RunResolver, RunStepResolver } from './run.resolver';
+
+export const runsResolvers = [RunControlResolver, RunResolver, RunStepResolver, FunnelRunsResolver];

@@ -1,0 +1,171 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import sql from 'sql-template-tag';
+import { UserError } from '../core/errors';
+import { oneRow } from '../db/database';
+import { RunStatus, type Budget, type RunEntity } from '../db/entities/run.entity';
+import type { Services } from '../db/services';
+import { exportPackets } from '../files/export-packets';
+import { importFile } from '../files/import-file';
+import { applyFunnel } from '../funnels/apply-funnel';
+import { checkFunnel } from '../funnels/check-funnel';
+import { readFunnelFile } from '../funnels/funnel-file';
+import { PacketView } from '../packets/view';
+import { unfinishedRunsOf } from '../runs/read-runs';
+import { startRun, type RunRequest } from '../runs/start-run';
+import { cancelRun, resumeRun } from '../runs/stop-run';
+import { loadGraph, type Graph } from '../store/graph';
+import { startWorker } from '../worker/start-worker';
+import { EXIT_INTERRUPTED } from './command';
+import { exportOptionsOf, importOptionsOf } from './file-options';
+import { followRun } from './follow-run';
+import { refuseUnwritable, writeOutput } from './output';
+import { Progress } from './progress';
+import type { WorkerOptions } from './worker';
+
+const EXIT_PAUSED = 3;
+const BUSY_RETRY_MS = 50;
+
+export interface RunOptions extends WorkerOptions {
+  input?: { name: string; path: string }[];
+  export?: string;
+  out?: string;
+  onlyNew?: boolean;
+  searchAgain?: boolean;
+  retryErrors?: boolean;
+  fresh?: boolean;
+  maxPackets?: number;
+  budgetCalls?: number;
+  budgetTokens?: number;
+  budgetCost?: number;
+}
+
+type RunPlan = Awaited<ReturnType<typeof planRun>>;
+
+/** Checks all that needs no database, so that a mistake costs neither a start nor a call. */
+export async function planRun(file: string, options: RunOptions) {
+  const definition = readFunnelFile(new TextDecoder().decode(await readFile(file)));
+  const { name, processors } = checkFunnel(definition);
+  const refuseUnless = (names: string[], given: string, what: string) => {
+    if (names.includes(given)) return;
+    throw new UserError('NOT_FOUND', `The funnel has no ${what} named "${given}". It has: ${names.join(', ')}.`);
+  };
+  const namesOf = (chosen: typeof processors) => chosen.map((processor) => processor.name);
+  const inputs = namesOf(processors.filter(({ kind }) => kind === 'input'));
+  for (const input of options.input ?? []) refuseUnless(inputs, input.name, 'input');
+
+  const exported = options.export ?? (options.out || options.onlyNew ? processors.at(-1)?.name : undefined);
+  if (exported !== undefined) refuseUnless(namesOf(processors), exported, 'processor');
+  if (options.out) await refuseUnwritable(options.out);
+  const { budgetCalls: calls, budgetTokens: tokens, budgetCost: cost } = options;
+  const budget: Budget | undefined = (calls ?? tokens ?? cost) === undefined ? undefined : { calls, tokens, cost };
+  const fileOptions = { importing: importOptionsOf(options), exporting: exportOptionsOf(options) };
+  return { ...options, ...fileOptions, name, definition, exported, budget };
+}
+
+export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSignal): Promise<void> {
+  const { db, secretKey } = services;
+  const progress = new Progress();
+  const { now } = await oneRow<{ now: Date }>(db, sql`select now()`);
+  const funnelId = await apply(services, plan, progress);
+  const graph = await loadGraph(db, funnelId);
+  const exported = graph.named(plan.exported ?? '');
+  const { order, direction } = plan.exporting;
+  // It refuses a wrong filter or order, and that must come before the run is paid for.
+  if (exported) new PacketView(graph, exported.id, plan.exporting, order ? { field: order, direction } : null);
+
+  let runs: RunEntity[];
+  const worker = await startWorker({ databaseUrl: db.url, secretKey, capacity: plan.capacity, startsDueRuns: false });
+  try {
+    await importAll(services, graph, plan, progress, stop);
+    runs = await runAll(services, graph, funnelId, plan, progress, stop);
+  } catch (error) {
+    if (!stop.aborted) throw error;
+    runs = [];
+  } finally {
+    await worker.stop();
+  }
+
+  const last = runs.at(-1);
+  if (stop.aborted) process.exitCode = EXIT_INTERRUPTED;
+  else if (last?.status === RunStatus.PAUSED) process.exitCode = EXIT_PAUSED;
+  else if (last && last.status !== RunStatus.COMPLETED) process.exitCode = 1;
+  else if (exported) {
+    // A run that was taken up again began before this command did.
+    const since = Math.min(now.getTime(), ...runs.map(({ createdAt }) => createdAt.getTime()));
+    const view = { ...plan.exporting, createdAfter: plan.onlyNew ? new Date(since - 1) : undefined };
+    await writeOutput(await exportPackets(db, exported.id, view), plan.out, stop);
+    if (plan.out) progress.say(`Exported "${exported.name}" to ${plan.out}.`);
+  }
+}
+
+/** A paused run would refuse the very edit that mends its cause. Cancelling it loses nothing. */
+async function apply({ db }: Services, { name, definition }: RunPlan, progress: Progress): Promise<number> {
+  try {
+    return (await applyFunnel(db, definition)).id;
+  } catch (error) {
+    if (!(error instanceof UserError) || error.code !== 'RUN_IN_PROGRESS') throw error;
+    const paused = await db.rows<{ id: number }>(sql`
+      select r.id from run r join funnel f on f.id = r.funnel_id where f.name = ${name} and r.status = 'PAUSED'`);
+    for (const { id } of paused) {
+      await cancelRun(db, id);
+      progress.say(`Cancelled the paused run ${id}, as the funnel file has changed.`);
+    }
+    return (await applyFunnel(db, definition)).id;
+  }
+}
+
+async function importAll({ db }: Services, graph: Graph, plan: RunPlan, progress: Progress, signal: AbortSignal) {
+  for (const { name, path } of plan.input ?? []) {
+    const file = { path, name: basename(path) };
+    const { added, warnings } = await importFile(db, graph.named(name)?.id ?? -1, file, {
+      ...plan.importing,
+      signal,
+      onProgress: ({ rows, fraction }) => progress.show(`${file.name}: ${rows} rows, ${Math.floor(100 * fraction)}%`),
+    });
+    progress.say(`Imported ${added} rows of ${file.name} into "${name}".`, ...warnings.map(({ message }) => message));
+  }
+}
+
+/** First sees the funnel's unfinished runs through. It stops at a run that does not complete. */
+async function runAll(
+  services: Services,
+  graph: Graph,
+  funnelId: number,
+  { maxPackets, fresh, budget, retryErrors, searchAgain }: RunPlan,
+  progress: Progress,
+  stop: AbortSignal,
+): Promise<RunEntity[]> {
+  const { db } = services;
+  const runs: RunEntity[] = [];
+  const request: RunRequest = { funnelId, maxPackets, fresh, budget };
+  const wanted = [...(retryErrors ? [{ ...request, retriesErrors: true }] : []), request];
+  if (graph.processors.every(({ kind }) => kind === 'input')) return [];
+
+  for (let next = wanted[0]; next && !stop.aborted; next = wanted[0]) {
+    const [[unfinished] = []] = await unfinishedRunsOf(db, [funnelId]);
+    const isOthers = unfinished !== undefined && unfinished.status !== RunStatus.PAUSED;
+    if (unfinished) progress.say(`Going on with run ${unfinished.id}, which has not finished.`);
+    let run = unfinished;
+    if (run && !isOthers) run = await resumeRun(db, run.id, budget);
+    // Queries that the earlier run has just repeated are not paid for once more.
+    const again = searchAgain && !runs.some((earlier) => earlier.searchAgain);
+    run ??= await db.transaction((tx) => startRun(tx, { ...next, searchAgain: again })).catch(unlessBusy);
+    if (!run) continue;
+    if (!unfinished) wanted.shift();
+
+    run = await followRun(services, graph, run.id, { progress, stop, pausesOnStop: !isOthers });
+    runs.push(run);
+    if (run.status === RunStatus.PAUSED || (!unfinished && run.status !== RunStatus.COMPLETED)) break;
+    // The limits were given for one run, and the resumed one has had them.
+    if (unfinished && !isOthers && (maxPackets ?? budget) !== undefined) break;
+  }
+  return runs;
+}
+
+/** New input may have started a run by itself just now. */
+async function unlessBusy(error: unknown): Promise<undefined> {
+  if (!(error instanceof UserError) || error.code !== 'RUN_IN_PROGRESS') throw error;
+  return sleep(BUSY_RETRY_MS, undefined);
+}
