@@ -4,6 +4,7 @@ import { log } from '../core/log';
 import { oneRow, type Database, type Tx } from '../db/database';
 import { FunnelEntity } from '../db/entities/funnel.entity';
 import { RunTrigger } from '../db/entities/run.entity';
+import { notify } from '../db/notifications';
 import { nextTick } from '../funnels/schedule';
 import { startRun } from '../runs/start-run';
 import { tryLockFunnel } from '../store/locks';
@@ -39,6 +40,7 @@ async function startIfDue(tx: Tx, funnelId: number): Promise<void> {
   );
   if (schedule && nextTickAt && nextTickAt <= idle.now) {
     await tx.orm.update(FunnelEntity, funnelId, { nextTickAt: nextTick(schedule, idle.now) });
+    await notify(tx, `funnel:${funnelId}`);
     await startOrSkip(tx, { funnelId, trigger: RunTrigger.SCHEDULE, searchAgain: true, budget: schedule.budget });
   } else if (autoRun && requested) {
     await startOrSkip(tx, { funnelId, trigger: RunTrigger.NEW_INPUT, budget: autoRun.budget });

@@ -1,1 +1,4 @@
-export const livingResolvers = [];
+import { DeletionResolver } from './deletion.resolver';
+import { LivingResolver, StalenessResolver, YieldRowResolver } from './living.resolver';
+
+export const livingResolvers = [DeletionResolver, LivingResolver, StalenessResolver, YieldRowResolver];

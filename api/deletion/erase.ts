@@ -1,0 +1,70 @@
+import sql, { raw } from 'sql-template-tag';
+import type { Tx } from '../db/database';
+import type { ProcessorEntity } from '../db/entities/processor.entity';
+import { idList } from '../db/ids';
+import { sourcesWithOutcomes } from '../funnels/waiting';
+import { forgetPackets } from '../packets/search-text';
+import { STATUSES } from '../store/chunk';
+import type { Graph } from '../store/graph';
+import { writeChanges, type Marks, type Rewrite } from '../store/write-changes';
+import { freeKeys } from './dedupe-keys';
+import { processorsOf, type Plan } from './plan';
+import { spansOf } from '../store/spans';
+
+/** What a processor remembers besides its packets, and the column that names it. */
+const MEMORIES = {
+  outcome_note: 'consumer_id',
+  call_progress: 'processor_id',
+  dedupe_key: 'processor_id',
+  lookup_key: 'processor_id',
+  lookup_index: 'processor_id',
+  idempotency_key: 'processor_id',
+  imported_file: 'processor_id',
+};
+
+/** Carries out a plan that was made under `lockedPlan`'s locks. It ends with `writeChanges`. */
+export async function erase(tx: Tx, graph: Graph, plan: Plan): Promise<void> {
+  const { ids, undoneIds, cleared = [], marks = [] } = plan;
+  const clearedIds = cleared.map(({ id }) => id);
+  await forgetMemories(tx, clearedIds);
+
+  const released: Marks[] = [];
+  if (undoneIds) {
+    const makerIds = [...processorsOf(undoneIds).keys()].filter((id) => graph.has(id));
+    for (const { id, kind } of graph.withDownstream(makerIds)) {
+      if (kind === 'dedupe' && !clearedIds.includes(id)) released.push(await freeKeys(tx, id, undoneIds));
+    }
+  }
+
+  await tx.rows(sql`
+    update packet p set payload = null, undone = ${undoneIds ? true : null} from ${spansOf(undoneIds ?? ids)}
+    where p.id between span.first and span.last and p.undone is null`);
+  // A note may quote its packet.
+  await tx.rows(sql`delete from outcome_note using ${spansOf(ids)} where packet_id between span.first and span.last`);
+  for (const { consumerId, packetIds } of marks) {
+    await tx.rows(sql`
+      delete from outcome_note where consumer_id = ${consumerId} and packet_id = any(${idList(packetIds)})`);
+  }
+  await forgetPackets(tx, ids);
+
+  const rewrites: Rewrite[] = [];
+  for (const id of clearedIds) rewrites.push({ consumerId: id, sourceIds: await sourcesWithOutcomes(tx, id) });
+  await writeChanges(tx, {
+    deletedIds: ids,
+    marks: [...released, ...marks],
+    rewrites,
+    clearedIds: [...clearedIds, ...(undoneIds ? emptiedBy(ids, graph) : [])],
+  });
+}
+
+export async function forgetMemories(tx: Tx, processorIds: number[]): Promise<void> {
+  for (const [table, column] of Object.entries(MEMORIES)) {
+    await tx.rows(sql`delete from ${raw(table)} where ${raw(column)} = any(${idList(processorIds)})`);
+  }
+}
+
+/** These start afresh with their columns, which the work done again may not have. */
+function emptiedBy(ids: number[], graph: Graph): number[] {
+  const sizeOf = (processor: ProcessorEntity) => STATUSES.reduce((size, status) => size + processor[status], 0);
+  return [...processorsOf(ids)].filter(([id, count]) => count === sizeOf(graph.get(id))).map(([id]) => id);
+}

@@ -1,0 +1,45 @@
+import { saveConnection } from '../outbound/connections';
+import type { TestServer } from './server';
+import { mockService } from './services/mock-service';
+
+export const PRICE = 0.1;
+
+/** A connection named "service" to a server that counts its calls. `/search?q=a` finds `a1` and `a2`. */
+export async function pricedService(server: TestServer) {
+  const service = await mockService(({ path, query }) => {
+    const q = query.get('q');
+    if (path === '/search') return { json: { hits: [1, 2].map((rank) => ({ name: `${q}${rank}`, rank })) } };
+    return { json: { size: q.length, city: `City of ${q}` } };
+  });
+  await saveConnection(server.services, { name: 'service', baseUrl: service.url, pricePerCall: PRICE });
+  return {
+    close: service.close,
+    /** What it was asked since the last time. */
+    takeAsked: () =>
+      service.requests
+        .splice(0)
+        .map(({ query }) => query.get('q'))
+        .sort(),
+  };
+}
+
+export const searchStep = (name: string, source: string) => ({
+  name,
+  kind: 'http',
+  sources: [source],
+  config: { connection: 'service', url: '/search?q={{query}}', items: 'hits', fields: { name: 'name', rank: 'rank' } },
+});
+
+export const enrichConfig = (fields: object = { size: 'size' }) => ({
+  connection: 'service',
+  url: '/company?q={{name}}',
+  fields,
+});
+
+export const enrichStep = (name: string, source: string, rules = {}) => ({
+  name,
+  kind: 'http',
+  sources: [source],
+  config: enrichConfig(),
+  ...rules,
+});
