@@ -42,8 +42,14 @@ function compare({ field, operator, operands }: Comparison, read: Read): Sql {
     return sql`not ${isAbsent(other)} and ${holds}`;
   }
   if (operator === 'CONTAINS') return contains(value, sql`${operand.value}::text`);
-  if (isNumericText(operand.value)) return sql`${numberOf(value)} ${raw(operator)} ${operand.value}::numeric`;
-  return isAbsentValue(operand.value) ? sql`false` : orderOfTexts(value, operator, sql`${operand.value}::text`);
+  const asTexts = orderOfTexts(value, operator, sql`${operand.value}::text`);
+  if (!isNumericText(operand.value)) return isAbsentValue(operand.value) ? sql`false` : asTexts;
+  const asNumbers = sql`${numberOf(value)} ${raw(operator)} ${operand.value}::numeric`;
+  // A quoted year is also the start of an ISO date.
+  const isYear = operand.type === 'text' && /^\d{4}$/.test(operand.value);
+  return isYear
+    ? sql`coalesce(${asNumbers}, ${value.text} collate "C" ~ '^[0-9]{4}-[0-9]{2}' and ${asTexts})`
+    : asNumbers;
 }
 
 function equalsAny(value: SqlValue, operands: Operand[], strict: boolean, read: Read): Sql {

@@ -124,6 +124,8 @@ export const validFilters: [string, number[]][] = [
   ['{{revenue}} >= 2.5e6', [1, 3]],
   ['{{employees}} > -1', [4]],
   ['{{founded}} < "2020"', [1]],
+  ['{{founded}} < 2020', []],
+  ['{{revenue}} > "2020"', [1, 2, 3]],
   ['{{city}} < "м"', [2]],
   ['{{tags}} > "a"', []],
   ["{{it's \\\\ odd}} IS NULL", [1, 2, 3, 4]],
