@@ -70,6 +70,7 @@ async function firstHolders(db: Database, graph: Graph, processors: ProcessorEnt
 
 async function follow(db: Database, graph: Graph, starts: Step[], limit: number): Promise<Trace[]> {
   const traces: Trace[] = [];
+  const deleted = new Set<number>();
   for (let steps = starts; steps.length > 0 && traces.length < limit;) {
     const ids = steps.map(({ id }) => id);
     const outcomes = await outcomesOf(db, graph, ids);
@@ -83,10 +84,16 @@ async function follow(db: Database, graph: Graph, starts: Step[], limit: number)
     );
     steps.forEach((step, index) => {
       const below = children.filter(({ parentId }) => parentId === step.id);
-      const endings = step.deleted
-        ? endingOfDeleted(graph, step, below)
-        : endingsOf(graph, step, outcomes[index], below);
-      traces.push(...endings.map((ending) => ({ ...ending, ids: [...step.path, step.id] })));
+      const ids = [...step.path, step.id];
+      if (!step.deleted) {
+        traces.push(...endingsOf(graph, step, outcomes[index], below).map((ending) => ({ ...ending, ids })));
+        return;
+      }
+      deleted.add(step.id);
+      if (step.undone || below.some((child) => !child.undone)) return;
+      // Deleted with its descendants, a record stopped at the first of them.
+      const cut = ids.slice(0, ids.findLastIndex((id) => !deleted.has(id)) + 2);
+      if (!traces.some((told) => told.ids.at(-1) === cut.at(-1))) traces.push(traceOfDeleted(graph, cut));
     });
     // Each child gives a trace at least, unless its work was undone.
     steps = children.filter(({ id }) => graph.has(processorIdOf(id))).slice(0, limit);
@@ -94,9 +101,9 @@ async function follow(db: Database, graph: Graph, starts: Step[], limit: number)
   return traces.slice(0, limit);
 }
 
-function endingOfDeleted(graph: Graph, { id, undone }: Step, children: Step[]): Ending[] {
-  if (undone || children.some((child) => !child.undone)) return [];
-  return [{ end: TraceEnd.DELETED, stoppedAt: graph.get(processorIdOf(id)), reason: 'Its packet there was deleted.' }];
+function traceOfDeleted(graph: Graph, ids: number[]): Trace {
+  const stoppedAt = graph.get(processorIdOf(ids.at(-1) ?? 0));
+  return { ids, end: TraceEnd.DELETED, stoppedAt, reason: 'Its packet there was deleted.' };
 }
 
 function endingsOf(graph: Graph, { id }: Step, outcomes: Outcome[] = [], children: Step[]): Ending[] {
