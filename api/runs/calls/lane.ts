@@ -117,7 +117,7 @@ export class Lane {
       if (hasPaid) this.unsaved.add(input.id);
       if (ending.pause) this.halt(ending.pause);
       if (ending.result instanceof PacketFailure && this.policy.isFailingThroughout) {
-        this.halt(terms.destination.pause('SERVICE_DOWN', `fails every write. ${ending.result.summary}.`));
+        this.halt(terms.destination.pause('SERVICE_DOWN', `fails every call. ${ending.result.summary}.`));
       }
       this.wake();
       host.fill();
