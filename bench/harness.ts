@@ -155,6 +155,10 @@ export class Bench {
     const { run } = await this.ask<{ run: { id: string } }>(
       `mutation { ${mutation} { run { id } userErrors { message } } }`,
     );
+    return this.completed(run);
+  }
+
+  async completed(run: { id: string }): Promise<number[]> {
     const query = `subscription { runUpdated(id: ${run.id}) { status stopReason steps { created } } }`;
     type Update = { runUpdated: { status: string; stopReason: string | null; steps: { created: number }[] } };
     for await (const { data } of this.socket.iterate<Update>({ query })) {
