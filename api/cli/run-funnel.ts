@@ -11,6 +11,8 @@ import { importFile } from '../files/import-file';
 import { applyFunnel } from '../funnels/apply-funnel';
 import { checkFunnel } from '../funnels/check-funnel';
 import { readFunnelFile } from '../funnels/funnel-file';
+import { budgetBeyond } from '../outbound/budget';
+import { NOTHING_SPENT, spendingOfRuns } from '../outbound/ledger';
 import { PacketView } from '../packets/view';
 import { unfinishedRunsOf } from '../runs/read-runs';
 import { startRun, type RunRequest } from '../runs/start-run';
@@ -148,7 +150,11 @@ async function runAll(
     const isOthers = unfinished !== undefined && unfinished.status !== RunStatus.PAUSED;
     if (unfinished) progress.say(`Going on with run ${unfinished.id}, which has not finished.`);
     let run = unfinished;
-    if (run && !isOthers) run = await resumeRun(db, run.id, budget);
+    if (run && !isOthers) {
+      // A budget is for what this command spends, or the same command would pause again at once.
+      const [spent = NOTHING_SPENT] = await spendingOfRuns(db, [run.id]);
+      run = await resumeRun(db, run.id, budget ? budgetBeyond(spent, budget) : null);
+    }
     // Queries that the earlier run has just repeated are not paid for once more.
     const again = searchAgain && !runs.some((earlier) => earlier.searchAgain);
     run ??= await db.transaction((tx) => startRun(tx, { ...next, searchAgain: again })).catch(unlessBusy);

@@ -25,3 +25,13 @@ export function judgeBudget(
   const expected = { ...spent, calls: spent.calls + inFlight.calls, cost };
   return budgetPause(budget, spent) ?? (budgetPause(budget, expected) ? 'wait' : 'go');
 }
+
+/** The budget that lets a run spend `more` on top of what it has. */
+export function budgetBeyond(spent: Spending, more: Budget): Budget {
+  const plus = (used: number, limit?: number | null) => (limit == null ? limit : +(used + limit).toPrecision(15));
+  return {
+    calls: plus(spent.calls, more.calls),
+    tokens: plus(spent.tokensIn + spent.tokensOut, more.tokens),
+    cost: plus(spent.cost, more.cost),
+  };
+}
