@@ -2,6 +2,7 @@ import { notifications } from '@mantine/notifications';
 import { useCallback } from 'react';
 import { errorCode } from '@/lib/errors';
 import { defineMessages, useMessages } from '@/lib/i18n';
+import { useServerText } from './server-text';
 
 const messages = defineMessages({
   en: {
@@ -13,7 +14,6 @@ const messages = defineMessages({
     INTERNAL_SERVER_ERROR: 'The server failed. Its log has the details.',
     RUN_IN_PROGRESS: 'A run is using this. Wait for it to finish, or cancel it.',
     EDIT_CONFLICT: 'This funnel was changed in another tab or by someone else. Nothing was overwritten.',
-    NAME_TAKEN: 'This name is taken.',
   },
   ru: {
     NETWORK: 'Сервер недоступен. Проверьте, что он запущен.',
@@ -24,20 +24,20 @@ const messages = defineMessages({
     INTERNAL_SERVER_ERROR: 'Сбой на сервере. Подробности — в его журнале.',
     RUN_IN_PROGRESS: 'Идёт запуск. Дождитесь его завершения или отмените его.',
     EDIT_CONFLICT: 'Воронку изменили в другой вкладке или другой пользователь. Ничего не перезаписано.',
-    NAME_TAKEN: 'Это имя уже занято.',
   },
 });
 
-/** Words for a thrown error or a UserError: translated where the code is known, else the server's own. */
+/** Words for a thrown error or a UserError: the UI's own where the code is known, else the server's. */
 export function useErrorText(): (error: unknown) => string {
   const t = useMessages(messages);
+  const serverText = useServerText();
   return useCallback(
     (error) => {
       const code = errorCode(error);
       if (code && code in messages.en) return t(code as keyof typeof messages.en);
-      return (error as { message?: string } | null)?.message ?? String(error);
+      return serverText((error as { message?: string } | null)?.message ?? String(error));
     },
-    [t],
+    [t, serverText],
   );
 }
 

@@ -3,7 +3,6 @@ import { Checkbox, Group, Input, PasswordInput, Select, TextInput } from '@manti
 import { useState } from 'react';
 import { useMessages } from '@/lib/i18n';
 import { useAction } from '@/lib/use-action';
-import { useErrorText } from '@/ui/error-text';
 import { FormDialog, useFieldErrors } from '@/ui/FormDialog';
 import { commonMessages } from '@/ui/messages';
 import { OptionalNumber } from '@/ui/OptionalNumber';
@@ -25,7 +24,6 @@ interface ConnectionDialogProps {
 export function ConnectionDialog({ connection, baseUrl, onSaved, onClose }: ConnectionDialogProps) {
   const t = useMessages(messages);
   const common = useMessages(commonMessages);
-  const errorText = useErrorText();
   const client = useApolloClient();
   const { send, busy, errors } = useAction();
   const { errorAt, otherErrors } = useFieldErrors(errors, [...TEXTS, ...NUMBERS]);
@@ -86,14 +84,7 @@ export function ConnectionDialog({ connection, baseUrl, onSaved, onClose }: Conn
       onSubmit={save}
       onClose={onClose}
     >
-      {!connection && (
-        <TextInput
-          {...text('name')}
-          data-autofocus
-          required
-          {...(taken && { error: errorText({ code: 'NAME_TAKEN' }) })}
-        />
-      )}
+      {!connection && <TextInput {...text('name')} data-autofocus required {...(taken && { error: t('nameTaken') })} />}
       <TextInput
         {...text('baseUrl')}
         required
