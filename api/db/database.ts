@@ -42,9 +42,9 @@ export async function connect(url: string, options: DatabaseOptions = {}): Promi
     poolSize: options.poolSize ?? 10,
     applicationName: options.applicationName ?? 'datapackets',
     poolErrorHandler: (err: unknown) => log.warn({ err }, 'An idle database connection was lost'),
-    // Compiling takes longer than any of our statements saves by it.
+    // Compiling takes longer than any of our statements saves by it, and memoizing on payloads never hits.
     extra: {
-      options: '-c jit=off',
+      options: '-c jit=off -c enable_memoize=off',
       idleTimeoutMillis: 60_000,
       statement_timeout: (options.statementSeconds ?? 0) * 1000,
     },

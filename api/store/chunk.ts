@@ -1,3 +1,5 @@
+import { CHUNK_SIZE } from '../db/ids';
+
 /**
  * A chunk holds the statuses and outcomes of 4,096 consecutive packets, one letter a packet. A step thus writes one
  * row where it would write thousands, and what is pending or in error is found without reading any packet.
@@ -67,43 +69,54 @@ const WEAKEST_FIRST = ['created', 'filtered', 'processed', 'error'] as const;
 const RANK_OF_OUTCOME = Uint8Array.from({ length: 128 }, (_, code) =>
   WEAKEST_FIRST.indexOf(statusOfOutcome(String.fromCharCode(code))),
 );
+const STATUS_OF_RANK = Buffer.from(WEAKEST_FIRST.map((status) => STATUS[status]).join(''));
 const DELETED = STATUS.deleted.charCodeAt(0);
+
+/** A whole chunk's letters as bytes, with `rest` after those of the text. */
+function bytesOf(text: string, rest: string): Buffer {
+  const bytes = Buffer.allocUnsafe(CHUNK_SIZE).fill(rest);
+  bytes.write(text, 'latin1');
+  return bytes;
+}
 
 /** A chunk being changed under its row lock. */
 export class Chunk {
-  private readonly statuses: string[];
-  private readonly outcomes = new Map<number, string[]>();
-  /** The offsets of the packets that watchers must hear about. */
-  readonly touched = new Set<number>();
+  private size: number;
+  private readonly statuses: Buffer;
+  private readonly outcomes = new Map<number, Buffer>();
+  /** 1 for each packet that watchers must hear about. */
+  readonly touched = new Uint8Array(CHUNK_SIZE);
 
   constructor(readonly before: ChunkRow) {
-    this.statuses = [...before.statuses];
+    this.size = before.statuses.length;
+    this.statuses = bytesOf(before.statuses, STATUS.created);
     for (const [consumerId, letters] of Object.entries(before.outcomes)) {
-      this.outcomes.set(Number(consumerId), [...letters]);
+      this.outcomes.set(Number(consumerId), bytesOf(letters, OUTCOME.pending));
     }
   }
 
   static empty(id: number): Chunk {
-    return new Chunk({ id, statuses: '', outcomes: {}, settled: {}, created: 0, processed: 0, error: 0, filtered: 0 });
+    return new Chunk(emptyRow(id));
   }
 
   growTo(size: number): void {
-    while (this.statuses.length < size) this.statuses.push(STATUS.created);
+    this.touched.fill(1, this.size, size);
+    this.size = Math.max(this.size, size);
   }
 
   setOutcome(consumerId: number, offset: number, letter: string): void {
-    if (this.statuses[offset] === STATUS.deleted) return;
-    const letters = this.outcomes.get(consumerId) ?? [];
-    this.outcomes.set(consumerId, letters);
-    while (letters.length < offset) letters.push(OUTCOME.pending);
-    letters[offset] = letter;
+    if (this.statuses[offset] === DELETED) return;
+    let letters = this.outcomes.get(consumerId);
+    if (!letters) this.outcomes.set(consumerId, (letters = bytesOf('', OUTCOME.pending)));
+    letters[offset] = letter.charCodeAt(0);
     // Its reason may be new even where its status is not.
-    this.touched.add(offset);
+    this.touched[offset] = 1;
   }
 
   rewriteOutcomes(consumerId: number, replacements: Record<string, string>): void {
-    const letters = this.outcomes.get(consumerId)?.map((letter) => replacements[letter] ?? letter);
-    if (letters) this.outcomes.set(consumerId, letters);
+    this.outcomes.get(consumerId)?.forEach((code, offset, letters) => {
+      letters[offset] = replacements[String.fromCharCode(code)]?.charCodeAt(0) ?? code;
+    });
   }
 
   forgetOutcomes(consumerId: number): void {
@@ -111,35 +124,42 @@ export class Chunk {
   }
 
   delete(offset: number): void {
-    this.statuses[offset] = STATUS.deleted;
-    for (const letters of this.outcomes.values()) if (offset < letters.length) letters[offset] = OUTCOME.deleted;
+    this.touched[offset] ||= Number(this.statuses[offset] !== DELETED);
+    this.statuses[offset] = DELETED;
+    for (const letters of this.outcomes.values()) letters[offset] = OUTCOME.deleted.charCodeAt(0);
   }
 
   /** The row to store, with statuses and counts derived afresh. */
   settle(): ChunkRow {
-    const row = { ...Chunk.empty(this.before.id).before };
-    const ranks = new Uint8Array(this.statuses.length);
+    const { size, statuses, touched } = this;
+    const row = emptyRow(this.before.id);
+    const ranks = new Uint8Array(size);
     for (const [consumerId, letters] of this.outcomes) {
-      const text = (row.outcomes[consumerId] = letters.join(''));
       let settled = 0;
-      for (let offset = 0; offset < text.length; offset++) {
-        const rank = RANK_OF_OUTCOME[text.charCodeAt(offset)] ?? 0;
+      for (let offset = 0; offset < size; offset++) {
+        const rank = RANK_OF_OUTCOME[letters[offset] ?? 0] ?? 0;
         if (rank > 0) settled++;
         if (rank > (ranks[offset] ?? 0)) ranks[offset] = rank;
       }
+      row.outcomes[consumerId] = letters.toString('latin1', 0, size);
       row.settled[consumerId] = settled;
     }
-    row.statuses = this.statuses
-      .map((letter, offset) => {
-        if (letter.charCodeAt(0) !== DELETED) {
-          const status = WEAKEST_FIRST[ranks[offset] ?? 0] ?? 'created';
-          row[status]++;
-          letter = STATUS[status];
-        }
-        if (letter !== this.before.statuses[offset]) this.touched.add(offset);
-        return letter;
-      })
-      .join('');
+
+    const counts = new Uint16Array(WEAKEST_FIRST.length);
+    for (let offset = 0; offset < size; offset++) {
+      if (statuses[offset] === DELETED) continue;
+      const rank = ranks[offset] ?? 0;
+      const status = STATUS_OF_RANK[rank] ?? 0;
+      counts[rank] = (counts[rank] ?? 0) + 1;
+      if (statuses[offset] !== status) touched[offset] = 1;
+      statuses[offset] = status;
+    }
+    WEAKEST_FIRST.forEach((status, rank) => (row[status] = counts[rank] ?? 0));
+    row.statuses = statuses.toString('latin1', 0, size);
     return row;
   }
+}
+
+function emptyRow(id: number): ChunkRow {
+  return { id, statuses: '', outcomes: {}, settled: {}, created: 0, processed: 0, error: 0, filtered: 0 };
 }

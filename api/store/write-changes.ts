@@ -67,7 +67,7 @@ export async function writeChanges(tx: Tx, changes: Changes): Promise<void> {
     const tally = tallyOf(processorIdOf(row.id * CHUNK_SIZE));
     for (const status of STATUSES) tally[status] += row[status] - chunk.before[status];
     tally.added += row.statuses.length - chunk.before.statuses.length;
-    for (const offset of Uint16Array.from(chunk.touched).sort()) extend(tally.ranges, row.id * CHUNK_SIZE + offset);
+    addRanges(tally.ranges, row.id * CHUNK_SIZE, chunk.touched);
     return row;
   });
   if (changes.appended?.count) tallyOf(processorIdOf(changes.appended.firstId)).columns = changes.appended.columns;
@@ -75,9 +75,13 @@ export async function writeChanges(tx: Tx, changes: Changes): Promise<void> {
   if (tallies.size > 0) await save(tx, rows, [...tallies.values()]);
 }
 
-function extend(ranges: number[], id: number): void {
-  if (ranges.at(-1) === id - 1) ranges[ranges.length - 1] = id;
-  else ranges.push(id, id);
+function addRanges(ranges: number[], firstId: number, touched: Uint8Array): void {
+  for (let start = touched.indexOf(1), end; start >= 0; start = touched.indexOf(1, end)) {
+    end = touched.indexOf(0, start);
+    if (end < 0) end = touched.length;
+    if (ranges.at(-1) === firstId + start - 1) ranges[ranges.length - 1] = firstId + end - 1;
+    else ranges.push(firstId + start, firstId + end - 1);
+  }
 }
 
 async function lockChunks(tx: Tx, { appended, marks = [], rewrites = [], deletedIds = [] }: Changes) {
@@ -111,11 +115,24 @@ function apply(chunks: Map<number, Chunk>, { appended, marks = [], rewrites = []
     }
   }
   for (const { consumerId, packetIds, letters } of marks) {
-    packetIds.forEach((id, i) =>
-      chunks.get(chunkIdOf(id))?.setOutcome(consumerId, id % CHUNK_SIZE, letters[i] ?? letters),
+    forEachIn(chunks, packetIds, (chunk, offset, index) =>
+      chunk.setOutcome(consumerId, offset, letters[index] ?? letters),
     );
   }
-  for (const id of deletedIds) chunks.get(chunkIdOf(id))?.delete(id % CHUNK_SIZE);
+  forEachIn(chunks, deletedIds, (chunk, offset) => chunk.delete(offset));
+}
+
+function forEachIn(
+  chunks: Map<number, Chunk>,
+  ids: readonly number[],
+  visit: (chunk: Chunk, offset: number, index: number) => void,
+): void {
+  let chunk: Chunk | undefined;
+  ids.forEach((id, index) => {
+    const chunkId = chunkIdOf(id);
+    if (chunk?.before.id !== chunkId) chunk = chunks.get(chunkId);
+    if (chunk) visit(chunk, id - chunkId * CHUNK_SIZE, index);
+  });
 }
 
 async function save(tx: Tx, chunks: ChunkRow[], tallies: Tally[]): Promise<void> {

@@ -54,11 +54,16 @@ export async function runBatch(open: OpenStep, results: StepResults, ids: number
       const note = outcome === OUTCOME.error ? errorNote : outcome === OUTCOME.duplicate ? duplicateNote : undefined;
       results.settle(id, outcome, note);
     });
-    const others = new Set(row.otherIds);
-    for (const id of part) if (!others.has(id)) passed.push({ id, remark: plan.remarks?.get(id) });
+    // Both lists are in id order.
+    let others = 0;
+    for (const id of part) {
+      if (id === row.otherIds[others]) others++;
+      else passed.push({ id, remark: plan.remarks?.get(id) });
+    }
   }
 
-  await isolatingFailures(tx, ids, work, (id, note) => results.settle(id, OUTCOME.error, note));
+  const inIdOrder = ids.toSorted((a, b) => a - b);
+  await isolatingFailures(tx, inIdOrder, work, (id, note) => results.settle(id, OUTCOME.error, note));
   return passed;
 }
 
@@ -113,9 +118,9 @@ function insertion({ step, processor }: OpenStep, made: Sql, firstId: number, un
       from made where ${isOutput}
     ) ${plan.uniqueKey ? keepKeys : empty}
     select count(*) filter (where ${isOutput}) as created,
-      coalesce(array_agg(id) filter (where is_other), '{}') as "otherIds",
-      coalesce(string_agg(letter::text, '') filter (where is_other), '') as "otherLetters",
-      coalesce(array_agg(coalesce(first_id, 0)) filter (where is_other), '{}') as "firstIds",
+      coalesce(array_agg(id order by id) filter (where is_other), '{}') as "otherIds",
+      coalesce(string_agg(letter::text, '' order by id) filter (where is_other), '') as "otherLetters",
+      coalesce(array_agg(coalesce(first_id, 0) order by id) filter (where is_other), '{}') as "firstIds",
       ${unseen.length > 0 ? presentColumns : sql`'{}'::text[]`} as "newColumns"
     from (select *, letter <> ${letter('processed')} as is_other from made) made`;
 }

@@ -1,6 +1,6 @@
 import sql, { join } from 'sql-template-tag';
 import { oneRow } from '../../db/database';
-import { CHUNK_SIZE, chunkIdOf, firstIdOf, processorIdIn } from '../../db/ids';
+import { CHUNK_SIZE, chunkIdOf, firstIdOf, processorIdIn, processorIdOf } from '../../db/ids';
 import { OUTCOME, offsetsWith } from '../../store/chunk';
 import { packetsBy } from '../../store/spans';
 import { isAnyBusy, type OpenStep } from './open-step';
@@ -15,14 +15,14 @@ export async function takeInputs(open: OpenStep, limit: number): Promise<number[
 
   const bySource: number[][] = [];
   for (const sourceId of processor.sourceIds) bySource.push(await candidatesOf(open, sourceId, limit));
-  const candidates = bySource.flat();
+  const candidates = ([] as number[]).concat(...bySource);
   const ids = candidates.length > limit ? await oldestOf(open, candidates, limit) : candidates;
 
-  const isTaken = new Set(ids);
   processor.sourceIds.forEach((sourceId, index) => {
     const own = bySource[index] ?? [];
-    const rest = own.length < limit ? endOf(open, sourceId) : (own.at(-1) ?? 0) + 1;
-    step.cursors[sourceId] = own.find((id) => !isTaken.has(id)) ?? rest;
+    const takenCount = ids === candidates ? own.length : ids.filter((id) => processorIdOf(id) === sourceId).length;
+    const pastAll = own.length < limit ? endOf(open, sourceId) : (own.at(-1) ?? 0) + 1;
+    step.cursors[sourceId] = own[takenCount] ?? pastAll;
   });
   step.taken += ids.length;
   return ids;
