@@ -28,6 +28,7 @@ interface CodeInputProps {
   rows: number;
   invalid: boolean;
   readOnly: boolean;
+  autoFocus?: boolean;
 }
 
 /** CodeMirror as a controlled input. */
@@ -73,6 +74,10 @@ export function CodeInput(props: CodeInputProps) {
       ]),
     });
   }, [mode, singleLine, label, describedBy, placeholder, invalid, readOnly, t]);
+
+  useEffect(() => {
+    if (props.autoFocus) view.current?.focus();
+  }, [props.autoFocus]);
 
   useEffect(() => {
     const doc = view.current?.state.doc;

@@ -30,6 +30,7 @@ interface ExpressionEditorProps {
   required?: boolean;
   readOnly?: boolean;
   singleLine?: boolean;
+  autoFocus?: boolean;
   rows?: number;
   /** False hides what the text gives on real packets. Mistakes and hints still show. */
   preview?: boolean;
@@ -72,6 +73,7 @@ export function ExpressionEditor(props: ExpressionEditorProps) {
           describedBy={notesId}
           placeholder={props.placeholder ?? ''}
           singleLine={props.singleLine ?? false}
+          autoFocus={props.autoFocus}
           rows={props.rows ?? 1}
           invalid={Boolean(error)}
           readOnly={props.readOnly ?? false}
