@@ -2,6 +2,7 @@ import sql from 'sql-template-tag';
 import { loadSecretKey, refuseWrongKey } from '../access/secret-key';
 import { UserError } from '../core/errors';
 import { connect, oneRow, type Database } from '../db/database';
+import { keepReserveOn } from '../db/disk-reserve';
 import { migrate } from '../db/migrate';
 import { listen } from '../db/notifications';
 import { openPrivateServer } from '../db/private-server';
@@ -19,6 +20,7 @@ export interface Closable {
 export async function openDatabase({ dataDir }: DataDirOptions): Promise<Closable & { db: Database }> {
   const url = process.env.DATABASE_URL;
   const server = url ? { url, release: () => Promise.resolve() } : await openPrivateServer(dataDir);
+  if (!url) keepReserveOn(dataDir);
   const abandon = () => server.release();
   try {
     const db = await connect(server.url);

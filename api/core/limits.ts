@@ -21,9 +21,10 @@ export const LIMITS = {
   queryTokens: 5000,
   queryDepth: 20,
   queryCost: 2_000_000,
-  replyObjects: 200_000,
+  replyFields: 200_000,
   replyJsonBytes: 128_000_000,
   subscriptionsPerClient: 200,
   readSeconds: 60,
   searchedTables: 10,
+  diskReserveBytes: 200_000_000,
 } as const;

@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import { from as copyFrom } from 'pg-copy-streams';
 import type { Tx } from '../db/database';
+import { refuseIfDiskIsShort } from '../db/disk-reserve';
 
 // COPY's binary format needs no escaping here and no scanning in PostgreSQL, which is the slower side.
 const HEADER = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
@@ -19,6 +20,7 @@ export async function copyPayloads(
   async function* encoded() {
     yield HEADER;
     for await (const payloads of batches) {
+      refuseIfDiskIsShort();
       if (payloads.length > 0) yield encode(payloads, firstId + count);
       count += payloads.length;
     }

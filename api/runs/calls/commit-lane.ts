@@ -1,5 +1,6 @@
 import sql from 'sql-template-tag';
 import type { Database } from '../../db/database';
+import { diskShortage } from '../../db/disk-reserve';
 import { RunStatus, type Budget } from '../../db/entities/run.entity';
 import type { RunPause } from '../../outbound/caller';
 import type { CallRecord } from '../../outbound/input-caller';
@@ -67,7 +68,8 @@ async function exchange(open: OpenStep, step: CallStep, claims: Claims, workerId
   const hasLostClaim = report.unfinishedIds.some((id) => !claims.mine.has(id));
   await handIn(open, step, results, claims, report);
 
-  const halt = hasLostClaim || report.capacity === 0 || report.pause !== undefined || !isWorking(run.status);
+  const pause = report.pause ?? diskShortage();
+  const halt = hasLostClaim || report.capacity === 0 || pause !== undefined || !isWorking(run.status);
   const wanted = halt ? 0 : Math.min(report.capacity, step.config.concurrency);
   const slots = slotsOf(step.config.concurrency, wanted, workerId, claims.otherShares);
   const room = slots > 0 ? slots + report.ahead - claims.mine.size : 0;
@@ -80,7 +82,7 @@ async function exchange(open: OpenStep, step: CallStep, claims: Claims, workerId
   const isFinished = isIdle && (hasEnded || (claims.free.length === 0 && isExhausted(open)));
   const restMs = restAfter(open, takenCount);
   await results.save({ isFinished, restMs });
-  if (report.pause && !isFinished) await pauseRun(tx, run.id, report.pause);
+  if (pause && !isFinished) await pauseRun(tx, run.id, pause);
 
   const [spent = NOTHING_SPENT] = run.budget ? await spendingOfRuns(tx, [run.id]) : [];
   const isShort = inputs.length < room && hasInputs(open);

@@ -1,5 +1,6 @@
 import sql, { type Sql } from 'sql-template-tag';
 import type { Tx } from '../../db/database';
+import { refuseIfDiskIsShort } from '../../db/disk-reserve';
 import type { PacketReader } from '../../language/packet-reader';
 import type { LocalContext, Table } from '../../processors/kind';
 import { kindNamed, settingsOf } from '../../processors/registry';
@@ -29,6 +30,7 @@ export async function advanceStep(tx: Tx, stepId: number, size: number): Promise
   if (isAnyBusy(open, [...tableIdsOf(graph, processor), ...(kind.ordered ? processor.sourceIds : [])]))
     return undefined;
 
+  refuseIfDiskIsShort();
   const config = settingsOf(processor);
   const results = new StepResults(open);
   const limit = Math.min(kind.batchSize?.(config) ?? size, allowanceOf(open));
