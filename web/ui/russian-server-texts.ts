@@ -1,5 +1,19 @@
 // The server speaks English. These are its phrases, with <placeholders>, in the words of the Russian UI.
 
+const rowRefusals = {
+  'Row <row>: ': 'Строка <row>: ',
+  'it is over <limit> bytes long': 'она длиннее <limit> байт',
+  ', or a quote in it is never closed.': ', или в ней не закрыта кавычка.',
+  'a quote opens here and is never closed.': 'здесь открыта и нигде не закрыта кавычка.',
+  'a formula has no saved value. Open the workbook in a spreadsheet and save it.':
+    'у формулы нет сохранённого значения. Откройте книгу в Excel и сохраните её.',
+  'it is not valid JSON.': 'это некорректный JSON.',
+  'The file ends before its last bracket.': 'Файл обрывается до последней скобки.',
+  'each record must be a JSON object.': 'каждая запись должна быть объектом JSON.',
+  'The file is damaged or is not an XLSX workbook.': 'Он повреждён или не является книгой XLSX.',
+  'Row <row> is empty or too far down to be the header.': 'Строка <row> пуста или стоит слишком низко для заголовков.',
+};
+
 const funnelMistakes = {
   'This is required.': 'Заполните это поле.',
   '"<key>" is not known here.': 'Настройка «<key>» здесь неизвестна.',
@@ -98,6 +112,9 @@ const stopReasons = {
 };
 
 const packetReasons = {
+  'Duplicate of packet <id>.': 'Дубликат пакета <id>.',
+  'It failed the filter on a value that has since been deleted.':
+    'Не прошёл фильтр по значению, которое с тех пор удалено.',
   'The host could not be reached': 'Не удалось соединиться с хостом',
   'The connection broke': 'Соединение оборвалось',
   'No answer came in time': 'Ответ не пришёл вовремя',
@@ -159,6 +176,7 @@ const examples = {
 
 /** A test checks that each of these still stands in the server's source. */
 export const writtenPhrases = {
+  ...rowRefusals,
   ...funnelMistakes,
   ...connectionMistakes,
   ...stopReasons,
