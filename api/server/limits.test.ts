@@ -1,0 +1,144 @@
+import { getIntrospectionQuery } from 'graphql';
+import { LIMITS } from '../core/limits';
+import { envFor, startCli } from '../test/cli';
+import { createServices } from '../test/database';
+import { openRawSocket } from '../test/raw-socket';
+import { createSampleFunnel } from '../test/sample-funnel';
+
+// A real process under a memory cap: a limit that refused too late would end it.
+let services: Awaited<ReturnType<typeof createServices>>;
+let server: Awaited<ReturnType<typeof startCli>>;
+let sample: Awaited<ReturnType<typeof createSampleFunnel>>;
+
+beforeAll(async () => {
+  services = await createServices();
+  server = await startCli(['--no-worker'], { ...envFor(services), NODE_OPTIONS: '--max-old-space-size=300' });
+  const rows = Array.from({ length: 1000 }, (_, n) => ({ n, text: 'x'.repeat(2000) }));
+  sample = await createSampleFunnel(server, rows);
+});
+
+afterAll(async () => {
+  await server.closeSockets();
+  const { code } = await server.stop();
+  await services.close();
+  expect(code).toBe(0);
+});
+
+const page = (fields: string, id = sample.inputId) =>
+  `{ processor(id: ${id}) { packets(first: 1000) { nodes { ${fields} } } } }`;
+const nest = (open: string, times: number, close = '}') => `${open.repeat(times)} id ${close.repeat(times)}`;
+const aliases = (field: string, times: number) => Array.from({ length: times }, (_, n) => `a${n}: ${field}`).join(' ');
+const post = (body: string) =>
+  server.fetch('/graphql', { method: 'POST', body, headers: { 'content-type': 'application/json' } });
+
+describe.each([
+  ['HTTP', (query: string, variables = {}) => server.query(query, variables)],
+  ['WebSocket', (query: string, variables = {}) => server.subscribe(query, variables).next()],
+])('over %s', (_transport, ask) => {
+  test('introspection passes', async () => {
+    expect((await ask(getIntrospectionQuery())).__schema.queryType.name).toBe('Query');
+  });
+
+  test('a full page with its lineage passes', async () => {
+    const packet = 'id payload status error createdAt processor { id name }';
+    const lineage = `ancestors { ${packet} } children { totalCount nodes { ${packet} } } outcomes { status reason }`;
+    expect((await ask(page(`${packet} chainData ${lineage}`))).processor.packets.nodes).toHaveLength(1000);
+  });
+
+  test.each([
+    ['QUERY_TOO_DEEP', () => `{ packet(id: 1) { ${nest('parent { ', LIMITS.queryDepth + 1)} } }`],
+    ['QUERY_TOO_COSTLY', () => page(nest('children { nodes { ', 2, '} }'))],
+    ['REPLY_TOO_LARGE', () => page(aliases('payload', 500))],
+  ])('%s', async (code, query) => {
+    await expect(ask(query())).rejects.toMatchObject({ code });
+  });
+
+  test('a page size in a variable counts too', async () => {
+    const query = `query ($n: Int) ${page('children(first: $n) { nodes { id status error } }')}`;
+    await expect(ask(query, { n: 1000 })).rejects.toMatchObject({ code: 'QUERY_TOO_COSTLY' });
+    await expect(ask(query, { n: 10 })).resolves.toHaveProperty('processor');
+  });
+
+  test('a very long query is refused', async () => {
+    await expect(ask(`{ viewer { ${'name '.repeat(100_000)} } }`)).rejects.toThrow(/5000 tokens/);
+  });
+
+  test('fragments that double at each step are refused', async () => {
+    const fragments = Array.from({ length: 40 }, (_, n) => `fragment F${n} on Viewer { ...F${n + 1} ...F${n + 1} }`);
+    const query = `{ viewer { ...F0 } } ${fragments.join(' ')} fragment F40 on Viewer { name }`;
+    await expect(ask(query)).rejects.toThrow(/fragment reuse|number of nodes/);
+  });
+
+  test('a literal past 2^53 is refused, not rounded', async () => {
+    const query = 'mutation { addPackets(processorId: 1, payloads: [{ id: 9007199254740993 }]) { added } }';
+    await expect(ask(query)).rejects.toThrow(/9007199254740993 is too large/);
+  });
+});
+
+test('lists that are longer than the cost assumed are stopped as they grow', async () => {
+  const processors = Array.from({ length: 100 }, (_, n) => ({ name: `p${n}`, kind: 'input' }));
+  const { applyFunnel } = await server.query('mutation ($d: JSON!) { applyFunnel(definition: $d) { funnel { id } } }', {
+    d: { name: 'Wide', processors },
+  });
+  const query = `{ funnel(id: ${applyFunnel.funnel.id}) { ${nest('processors { funnel { ', 5, '} }')} } }`;
+  await expect(server.query(query)).rejects.toMatchObject({ code: 'REPLY_TOO_LARGE' });
+});
+
+test('an integer past 2^53 in a variable keeps its digits, on both transports', async () => {
+  const { inputId } = await createSampleFunnel(server);
+  const query = `mutation ($p: [JSON!]!) { addPackets(processorId: ${inputId}, payloads: $p) { added } }`;
+  const operation = `{"query": "${query}", "variables": {"p": [{"big": 9007199254740993, "small": 5, "pi": 3.14159265358979323846}]}}`;
+  await post(operation);
+  const { socket, next } = await openRawSocket(server.url, server.token);
+  socket.send(`{"type": "subscribe", "id": "1", "payload": ${operation}}`);
+  await next();
+
+  const payload = { big: '9007199254740993', small: 5, pi: Math.PI };
+  expect((await server.query(page('payload', inputId))).processor.packets.nodes).toEqual([{ payload }, { payload }]);
+});
+
+test('an oversized or broken request gets a clear refusal', async () => {
+  const oversized = ' '.repeat(LIMITS.requestBytes + 1);
+  const answers = [await post(oversized), await post('{"query": ')];
+  expect(answers.map(({ status }) => status)).toEqual([413, 400]);
+  expect((await answers[0].json()).errors[0].extensions.code).toBe('REQUEST_TOO_LARGE');
+
+  for (const [message, code] of [
+    [oversized, 1009],
+    ['{"type": ', 4400],
+  ] as const) {
+    const { socket, closed } = await openRawSocket(server.url, server.token);
+    socket.send(message);
+    expect(await closed).toBe(code);
+  }
+});
+
+test('a socket holds a limited number of subscriptions', async () => {
+  const { start, next } = await openRawSocket(server.url, server.token);
+  const query = `subscription { funnelUpdated(id: ${sample.funnelId}) { id } }`;
+  for (let id = 0; id < LIMITS.subscriptionsPerClient; id++) start(`${id}`, query);
+  for (let id = 0; id < LIMITS.subscriptionsPerClient; id++) expect((await next()).type).toBe('next');
+  start('one more', query);
+  expect(await next()).toMatchObject({ id: 'one more', payload: [{ extensions: { code: 'TOO_MANY_SUBSCRIPTIONS' } }] });
+});
+
+test('a subscriber that stops reading is not buffered for, and misses nothing', async () => {
+  const { inputId, add } = await createSampleFunnel(server);
+  const { packetChanges } = await server.query(`{ packetChanges(processorId: ${inputId}) { cursor } }`);
+  const { socket, start, next } = await openRawSocket(server.url, server.token);
+  socket.pause();
+  const changes = `packetStatusChanged(processorId: ${inputId}, after: "${packetChanges.cursor}")`;
+  start('1', `subscription { ${changes} { packets { id ${aliases('payload', 20)} } } }`);
+
+  // The first message, of 20 MB, is more than the network's buffers take.
+  await add([{ text: 'x'.repeat(990_000) }]);
+  for (let n = 0; n < 20; n++) await add([{ n }]);
+
+  socket.resume();
+  const sizes = [];
+  while (sizes.reduce((sum, size) => sum + size, 0) < 21) {
+    sizes.push((await next()).payload.data.packetStatusChanged.packets.length);
+  }
+  // What happened meanwhile was read only now, and so comes together and not change by change.
+  expect(sizes.length).toBeLessThanOrEqual(3);
+});
