@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { dataDirOption, whenAborted, withInstallation } from './command';
+import { dataDirOption, untilStopped, withInstallation } from './command';
 import { capacityOption, wholeNumber, type WorkerOptions } from './worker';
 
 interface StartOptions extends WorkerOptions {
@@ -34,7 +34,7 @@ export const startCommand = new Command('start')
         const url = server.url.replace(/\/\/(0\.0\.0\.0|\[::\]):/, '//127.0.0.1:');
         const link = options.link ? `\nSign in: ${url}${signInPathFor(await ownerSecret(services))}` : '';
         console.log(`DataPackets is ready at ${server.url}. Ctrl-C stops it.${link}`);
-        await whenAborted(stop);
+        await untilStopped(stop);
       } finally {
         await Promise.all([server.stop(), worker?.stop()]);
       }

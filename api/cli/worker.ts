@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { dataDirOption, whenAborted, withInstallation, type DataDirOptions } from './command';
+import { dataDirOption, untilStopped, withInstallation, type DataDirOptions } from './command';
 
 export interface WorkerOptions extends DataDirOptions {
   capacity?: number;
@@ -24,7 +24,7 @@ export const workerCommand = new Command('worker')
       const { startWorker } = await import('../worker/start-worker.js');
       const worker = await startWorker({ databaseUrl: db.url, secretKey, capacity: options.capacity });
       console.log('The worker is ready. Ctrl-C stops it.');
-      await whenAborted(stop);
+      await untilStopped(stop);
       await worker.stop();
     }),
   );

@@ -7,11 +7,22 @@ interface FaultDetails {
   stack?: string;
 }
 
-/** JSON lines on stderr. A database error's query, parameters and detail are left out, as they hold payloads. */
+// PostgreSQL quotes the value that it could not take.
+const BAD_DATA = /^22...$/;
+
+/** A database error's query, parameters and detail are left out, as they hold payloads. */
+function withoutPayloads({ name, message = '', code, stack }: FaultDetails): FaultDetails {
+  const safe = BAD_DATA.test(code ?? '') ? message.replace(/".*/s, '"…"') : message;
+  return { name, message: safe, code, stack: stack?.replace(message, () => safe) };
+}
+
+/** JSON lines on stderr. */
 export const log = pino(
   {
     level: process.env.DATAPACKETS_LOG_LEVEL ?? 'warn',
-    serializers: { err: ({ name, message, code, stack }: FaultDetails) => ({ name, message, code, stack }) },
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level) => ({ level }) },
+    serializers: { err: withoutPayloads },
   },
   process.stderr,
 );

@@ -9,6 +9,19 @@ const BIGINT_ARRAY: number = 1016;
 types.setTypeParser(types.builtins.INT8, Number);
 types.setTypeParser(BIGINT_ARRAY, (text) => JSON.parse(`[${text.slice(1, -1)}]`) as number[]);
 
+const SETTINGS = [
+  // Compiling takes longer than any of our statements saves by it, and memoizing on payloads never hits.
+  'jit=off',
+  'enable_memoize=off',
+  // Otherwise a machine that lost its power would keep its locks for two hours.
+  'tcp_keepalives_idle=10',
+  'tcp_keepalives_interval=5',
+  'tcp_keepalives_count=4',
+];
+
+/** Notices a PostgreSQL server that went away without closing its connections, as in a failover. */
+export const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelayMillis: 10_000 };
+
 /** The pool or one transaction. Ordinary reads and writes use `orm`, bulk paths plain SQL. */
 export interface Queryable {
   readonly orm: EntityManager;
@@ -42,9 +55,9 @@ export async function connect(url: string, options: DatabaseOptions = {}): Promi
     poolSize: options.poolSize ?? 10,
     applicationName: options.applicationName ?? 'datapackets',
     poolErrorHandler: (err: unknown) => log.warn({ err }, 'An idle database connection was lost'),
-    // Compiling takes longer than any of our statements saves by it, and memoizing on payloads never hits.
     extra: {
-      options: '-c jit=off -c enable_memoize=off',
+      options: SETTINGS.map((setting) => `-c ${setting}`).join(' '),
+      ...KEEP_ALIVE,
       idleTimeoutMillis: 60_000,
       statement_timeout: (options.statementSeconds ?? 0) * 1000,
     },

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import sql from 'sql-template-tag';
 import { log } from '../core/log';
-import type { Queryable } from './database';
+import { KEEP_ALIVE, type Queryable } from './database';
 
 export const CHANNEL = 'datapackets';
 const RECONNECT_MS = 250;
@@ -28,7 +28,7 @@ export async function listen(url: string): Promise<Notifications> {
   let client = await open();
 
   async function open(): Promise<Client> {
-    const opened = new Client({ connectionString: url, keepAlive: true });
+    const opened = new Client({ connectionString: url, ...KEEP_ALIVE });
     opened.on('error', (err) => log.warn({ err }, 'The notification connection failed'));
     opened.on('notification', ({ payload }) => emitter.emit(payload ?? ''));
     await opened.connect();

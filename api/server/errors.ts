@@ -26,8 +26,9 @@ export function toPublicError(error: unknown): UserError {
   const { status = 500, message } = Object(error) as Error & { status?: number };
   if (status === 413) return requestTooLarge();
   if (status < 500) return new UserError('BAD_REQUEST', message);
-  log.error({ err: error }, 'A request failed');
-  return databaseFault(error) ?? new UserError('INTERNAL_SERVER_ERROR', 'The server failed; the cause is in its log.');
+  const known = databaseFault(error);
+  log[known ? 'warn' : 'error']({ err: error }, 'A request failed');
+  return known ?? new UserError('INTERNAL_SERVER_ERROR', 'The server failed; the cause is in its log.');
 }
 
 export function formatGraphQLError(error: GraphQLError): GraphQLFormattedError {

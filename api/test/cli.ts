@@ -8,9 +8,10 @@ import { apiClient } from './server';
 type Env = Record<string, string | undefined>;
 
 // `npm test` builds first. A single test file runs the sources, so that it needs no build.
-const entry = process.env.TEST_BUILT
-  ? [join(packageRoot, 'dist/api/cli/main.js')]
-  : ['--import', pathToFileURL(require.resolve('tsx')).href, join(packageRoot, 'api/cli/main.ts')];
+const entry = () =>
+  process.env.TEST_BUILT
+    ? [join(packageRoot, 'dist/api/cli/main.js')]
+    : ['--import', pathToFileURL(require.resolve('tsx')).href, join(packageRoot, 'api/cli/main.ts')];
 
 /** Keeps tests away from the developer's own database and key. */
 const ISOLATED: Env = {
@@ -27,7 +28,7 @@ export function envFor({ db, secretKey }: { db: { url: string }; secretKey: Buff
 
 /** `datapackets ...args` as a real process. */
 export function spawnCli(args: string[], env: Env = {}) {
-  const child = spawn(process.execPath, [...entry, ...args], {
+  const child = spawn(process.execPath, [...entry(), ...args], {
     cwd: packageRoot,
     env: { ...process.env, ...ISOLATED, ...env },
   });

@@ -21,7 +21,7 @@ export default async function setUp() {
   process.env.TEST_DATABASE_URL ||= await startTestPostgres();
 }
 
-async function startTestPostgres() {
+export async function startTestPostgres() {
   const folder = mkdtempSync(join(tmpdir(), 'datapackets-test-'));
   const server = await openPrivateServer(folder);
   globalThis.stopTestPostgres = async () => {

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { run, type Runner } from 'graphile-worker';
 import { Pool } from 'pg';
 import { log } from '../core/log';
+import { KEEP_ALIVE } from '../db/database';
 import { queueLogger, type Jobs } from '../db/queue';
 import { repeat } from './repeat';
 
@@ -15,7 +16,12 @@ type Tasks = { [Name in keyof Jobs]: (payload: Jobs[Name]) => Promise<void> };
 export async function startJobRunner(databaseUrl: string, tasks: Tasks): Promise<{ stop(): Promise<void> }> {
   const onError = (err: Error) => log.debug({ err }, 'A connection of the job queue was lost');
   // Jobs are only wake-ups, so taking and completing one need not wait for the disk.
-  const pgPool = new Pool({ connectionString: databaseUrl, max: JOBS_AT_ONCE, options: '-c synchronous_commit=off' });
+  const pgPool = new Pool({
+    connectionString: databaseUrl,
+    ...KEEP_ALIVE,
+    max: JOBS_AT_ONCE,
+    options: '-c synchronous_commit=off',
+  });
   pgPool.on('error', onError).on('connect', (client) => client.on('error', onError));
 
   let runner: Runner | undefined;

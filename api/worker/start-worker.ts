@@ -1,4 +1,5 @@
-import { randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import { hostname } from 'node:os';
 import { log } from '../core/log';
 import { connect } from '../db/database';
 import { listen } from '../db/notifications';
@@ -31,7 +32,8 @@ export interface Worker {
 
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const { databaseUrl, secretKey, capacity = 200, startsDueRuns = true } = options;
-  const workerId = randomUUID();
+  // Operators find the process by it in pg_stat_activity, which keeps 63 bytes of a name.
+  const workerId = `${hostname().replace(/\W/g, '_').slice(0, 24)}-${process.pid}-${randomBytes(4).toString('hex')}`;
   const applicationName = applicationNameOf(workerId);
   const [db, heartbeatDb, notifications] = await Promise.all([
     connect(databaseUrl, { applicationName, poolSize: JOBS_AT_ONCE + CONNECTIONS_FOR_CALLS }),
@@ -57,7 +59,8 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
     repeat(BEAT_MS, stopping.signal, () => presence.sweep()),
     repeat(BEAT_MS, stopping.signal, startDue),
     repeat(REVIVE_MS, stopping.signal, () => reviveRuns(db)),
-    repeat(PRUNE_MS, stopping.signal, () => prune(db)),
+    // At once as well, for installations that only ever run short commands.
+    repeat(PRUNE_MS, stopping.signal, () => prune(db), 0),
   ];
 
   return {
