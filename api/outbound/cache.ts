@@ -31,9 +31,13 @@ interface Wanted {
   oldest: Date;
 }
 
-/** One worker's reader of cached answers. Look-ups of the same tick share a statement. */
+/** One worker's reader of cached answers. The look-ups that gather during one statement share the next. */
 export class AnswerCache {
-  private readonly loader = new DataLoader((wanted: readonly Wanted[]) => this.lookUpAll(wanted), { cache: false });
+  private latest: Promise<unknown> = Promise.resolve();
+  private readonly loader = new DataLoader((wanted: readonly Wanted[]) => (this.latest = this.lookUpAll(wanted)), {
+    cache: false,
+    batchScheduleFn: (dispatch) => void Promise.allSettled([this.latest]).then(() => setImmediate(dispatch)),
+  });
 
   constructor(
     private readonly db: Queryable,

@@ -51,28 +51,34 @@ create table cached_answer (
 );
 create index on cached_answer (expires_at);
 
--- A request that one worker is making, and that the others wait for.
+-- A request that one worker is making, and that the others wait for. A foreign key would lock the worker's row, and so
+-- have every look-up wait for the disk.
 create unlogged table call_flight (
   key uuid primary key,
-  worker_id text not null references worker on delete cascade,
+  worker_id text not null,
   started_at timestamptz not null default now()
 );
 
--- A function, as the second statement needs a later snapshot: a flight may land while the first one runs.
+-- A function, as the last statement needs a later snapshot: a flight may land while the insert runs.
+-- Its plans are kept, so they must suit tables that were empty when they were made.
 create function look_up_answers(keys uuid[], oldest timestamptz[], asker text)
-returns table (answer text, stored_at timestamptz, owned boolean) language sql as $$
+returns table (answer text, stored_at timestamptz, owned boolean) language plpgsql
+set plan_cache_mode = force_generic_plan set enable_seqscan = off as $$ begin
+  delete from call_flight f
+  where f.key = any(keys) and f.worker_id <> asker and not exists (select from worker where id = f.worker_id);
+
   insert into call_flight (key, worker_id)
   select w.key, asker from unnest(keys, oldest) w(key, oldest)
   where (select a.stored_at >= w.oldest and a.expires_at > now() from cached_answer a where a.key = w.key) is not true
   order by w.key on conflict do nothing;
 
-  select a.answer, a.stored_at, (select f.worker_id = asker from call_flight f where f.key = w.key) is true
+  return query select a.answer, a.stored_at, (select f.worker_id = asker from call_flight f where f.key = w.key) is true
   from unnest(keys, oldest) with ordinality w(key, oldest, position)
   left join lateral (
     select * from cached_answer a where a.key = w.key and a.stored_at >= w.oldest and a.expires_at > now() limit 1
   ) a on true
   order by w.position;
-$$;
+end $$;
 
 -- When a rate-limited service may next be called, by any worker.
 create unlogged table rate_turn (
