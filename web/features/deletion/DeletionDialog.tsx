@@ -63,28 +63,35 @@ export function DeletionDialog({ target, onClose, onDone }: DeletionDialogProps)
 
   return (
     <FormDialog
-      title={t(`${type}Title`, { name: 'name' in target ? target.name : '' })}
-      submitLabel={t(`${type}Confirm`, { count })}
+      title={t(type === 'packets' && !chosen ? 'allTitle' : `${type}Title`, {
+        name: 'name' in target ? target.name : '',
+      })}
+      submitLabel={t(`${type}Confirm`, { count: latest?.total ?? 0 })}
       onSubmit={submit}
       onClose={onClose}
       busy={busy}
-      disabled={!impact}
+      disabled={!impact || (count === 0 && choices.mode !== 'ALL_OF_PROCESSOR')}
       danger
       errors={errors}
       size={540}
     >
-      {type === 'packets' && <PacketChoices value={choices} onChange={setChoices} chosen={chosen} />}
+      {type !== 'packets' && <Text size="sm">{t(`${type}Hint`)}</Text>}
+      {target.type === 'packets' && (
+        <PacketChoices value={choices} onChange={setChoices} chosen={chosen} isInput={target.isInput} />
+      )}
       {error ? (
         <ErrorState error={error} onRetry={reload} />
       ) : (
-        <Box opacity={latest && !impact ? 0.5 : 1} aria-busy={!impact}>
+        <Box opacity={latest && !impact ? 0.5 : 1} aria-busy={!impact} aria-live="polite">
           {latest ? <ImpactSummary impact={latest} /> : <LoadingState />}
         </Box>
       )}
       {type === 'redoStale' && <BudgetFields value={budget} onChange={setBudget} />}
-      <Text size="sm" c="dimmed">
-        {t(`${type}Hint`)}
-      </Text>
+      {type === 'packets' && (
+        <Text size="sm" c="dimmed">
+          {t('packetsHint')}
+        </Text>
+      )}
     </FormDialog>
   );
 }

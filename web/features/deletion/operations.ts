@@ -147,7 +147,13 @@ export type DeletionTarget =
   | { type: 'processor' | 'funnel'; id: string; name: string }
   | { type: 'redoStale'; processorId: string; name: string }
   /** Without `chosen`, the whole processor is cleared. */
-  | { type: 'packets'; processorId: string; name: string; chosen?: Pick<DeletionInput, 'packetIds' | 'where'> };
+  | {
+      type: 'packets';
+      processorId: string;
+      name: string;
+      isInput: boolean;
+      chosen?: Pick<DeletionInput, 'packetIds' | 'where'>;
+    };
 
 /** What the dialog lets the user decide about packets. */
 export interface Choices {

@@ -14,20 +14,24 @@ interface ExportDialogProps {
   view: View;
   /** References, in order. */
   columns: string[];
+  /** The table shows why its packets were filtered or failed. */
+  withReason: boolean;
   /** The ticked packets; without them, all of the view. */
   ids?: string[];
   count: number;
   onClose: () => void;
 }
 
-export function ExportDialog({ processorId, view, columns, ids, count, onClose }: ExportDialogProps) {
+export function ExportDialog({ processorId, view, columns, withReason, ids, count, onClose }: ExportDialogProps) {
   const t = useMessages(messages);
   const [format, setFormat] = useLocalStorage<Format>({
     key: 'export-format',
     defaultValue: 'xlsxFormat',
     getInitialValueInEffect: false,
   });
-  const [meta, setMeta] = useState<string[]>([]);
+  const [meta, setMeta] = useState<string[]>(withReason ? ['reason'] : []);
+  const [excelText, setExcelText] = useState(false);
+  const isCsv = FORMATS[format].format === 'csv';
 
   function submit() {
     const { runId, stale, ...where } = whereOf(view);
@@ -39,7 +43,8 @@ export function ExportDialog({ processorId, view, columns, ids, count, onClose }
       order: view.order?.field,
       direction: view.order?.direction,
       columns,
-      meta,
+      meta: METADATA.filter((name) => meta.includes(name)),
+      excelText: isCsv && excelText ? 'true' : null,
     });
     onClose();
   }
@@ -62,6 +67,14 @@ export function ExportDialog({ processorId, view, columns, ids, count, onClose }
           ))}
         </Stack>
       </Radio.Group>
+      {isCsv && (
+        <Checkbox
+          label={t('excelText')}
+          description={t('excelTextHint')}
+          checked={excelText}
+          onChange={({ target }) => setExcelText(target.checked)}
+        />
+      )}
       <Checkbox.Group label={t('meta')} value={meta} onChange={setMeta}>
         <SimpleGrid cols={2} spacing="xs" mt={6}>
           {METADATA.map((name) => (

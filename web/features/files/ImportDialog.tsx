@@ -1,10 +1,11 @@
-import { Alert, Box, Progress, Text } from '@mantine/core';
+import { Alert, Box, List, Progress, Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
 import { useEffect, useRef, useState } from 'react';
 import { useMessages } from '@/lib/i18n';
 import { useRequest } from '@/lib/use-request';
 import { FormDialog } from '@/ui/FormDialog';
 import { LoadingState } from '@/ui/states';
-import { importFile, previewFile, type Imported, type ImportOptions, type Progress as Done } from './import-api';
+import { importFile, PASTED_NAME, previewFile, type ImportOptions, type Progress as Done } from './import-api';
 import { messages } from './messages';
 import { useNoticeText } from './notice-text';
 import { PreviewTable } from './PreviewTable';
@@ -13,7 +14,7 @@ import { ReadingOptions } from './ReadingOptions';
 interface ImportDialogProps {
   processorId: string;
   file: File;
-  onImported: (imported: Imported) => void;
+  onImported: () => void;
   onClose: () => void;
 }
 
@@ -34,6 +35,7 @@ export function ImportDialog({ processorId, file, onImported, onClose }: ImportD
 
   function change(changed: ImportOptions) {
     setRefusal(undefined);
+    setRepeated(false);
     setOptions(changed);
   }
 
@@ -44,42 +46,51 @@ export function ImportDialog({ processorId, file, onImported, onClose }: ImportD
     const watching = { onProgress: setProgress, signal: upload.current.signal };
     const imported = await importFile(processorId, file, { ...options, force: repeated }, watching).catch(setRefusal);
     setProgress(undefined);
-    if (imported?.alreadyImported && imported.added === 0) setRepeated(true);
-    else if (imported) onImported(imported);
+    if (!imported) return;
+    if (imported.alreadyImported && imported.added === 0) return setRepeated(true);
+    // The preview saw only the file's start, so the whole of it may have brought new warnings.
+    const unseen = imported.warnings.map(noticeText).filter((warning) => !warnings.includes(warning));
+    const added = t('added', { count: imported.added });
+    notifications.show(
+      unseen.length > 0
+        ? { title: added, message: unseen.join(' '), color: 'yellow', autoClose: false }
+        : { message: added },
+    );
+    onImported();
   }
 
   const warnings = [...(data?.warnings.map(noticeText) ?? []), ...(repeated ? [t('alreadyImported')] : [])];
   const doing = progress?.rows === undefined ? t('uploading') : t('storing', { rows: progress.rows });
   return (
     <FormDialog
-      title={t('importTitle', { name: file.name })}
+      title={file.name === PASTED_NAME ? t('pastedTitle') : t('importTitle', { name: file.name })}
       submitLabel={t(repeated ? 'importAgain' : 'import')}
       onSubmit={submit}
       onClose={onClose}
       busy={progress !== undefined}
-      disabled={!data}
+      disabled={!latest || error !== undefined}
       errors={failure ? [{ code: 'REFUSED', message: noticeText(failure) }] : []}
       size={1000}
     >
-      <ReadingOptions fileName={file.name} detected={latest} value={options} onChange={change} />
+      <div inert={progress !== undefined}>
+        <ReadingOptions fileName={file.name} detected={latest} value={options} onChange={change} />
+      </div>
       {!latest && loading && <LoadingState />}
       {latest && (
         <Box aria-busy={loading} inert={progress !== undefined}>
           <Text size="xs" c="dimmed" mb={4}>
             {t('firstRows')}
           </Text>
-          <PreviewTable
-            preview={latest}
-            types={options.types ?? {}}
-            onChange={(types) => change({ ...options, types })}
-          />
+          <PreviewTable preview={latest} options={options} onChange={change} />
         </Box>
       )}
       {warnings.length > 0 && (
         <Alert color="yellow" p="sm">
-          {warnings.map((warning) => (
-            <div key={warning}>{warning}</div>
-          ))}
+          <List size="sm" spacing={4}>
+            {warnings.map((warning) => (
+              <List.Item key={warning}>{warning}</List.Item>
+            ))}
+          </List>
         </Alert>
       )}
       {progress && (

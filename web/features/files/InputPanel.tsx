@@ -10,13 +10,11 @@ import { useAction, UserErrorFragment } from '@/lib/use-action';
 import { useNotifyError } from '@/ui/error-text';
 import { ApiHelp } from './ApiHelp';
 import classes from './files.module.css';
-import type { Notice } from './import-api';
+import { PASTED_NAME } from './import-api';
 import { ImportDialog } from './ImportDialog';
 import { messages } from './messages';
-import { useNoticeText } from './notice-text';
 
 const TABS = ['file', 'paste', 'queries', 'api'] as const;
-const PASTED_NAME = 'pasted.tsv';
 
 const AddPackets = graphql(
   `
@@ -37,6 +35,7 @@ function FileDrop({ onFile }: { onFile: (file: File) => void }) {
   const { getRootProps, getInputProps, isDragActive } = useDropzone({
     multiple: false,
     onDropAccepted: ([file]) => file && onFile(file),
+    onDropRejected: () => notifications.show({ color: 'red', message: t('oneFile') }),
   });
   return (
     <>
@@ -54,7 +53,7 @@ function FileDrop({ onFile }: { onFile: (file: File) => void }) {
   );
 }
 
-function QueryLines({ processorId, onAdded }: { processorId: string; onAdded: (count: number) => void }) {
+function QueryLines({ processorId, onAdded }: { processorId: string; onAdded?: () => void }) {
   const t = useMessages(messages);
   const [text, setText] = useState('');
   const [addPackets] = useMutation(AddPackets);
@@ -65,7 +64,8 @@ function QueryLines({ processorId, onAdded }: { processorId: string; onAdded: (c
     const answer = await send(addPackets({ variables: { processorId, payloads } }));
     if (!answer) return;
     setText('');
-    onAdded(answer.added);
+    notifications.show({ message: t('added', { count: answer.added }) });
+    onAdded?.();
   }
 
   return (
@@ -85,67 +85,64 @@ function QueryLines({ processorId, onAdded }: { processorId: string; onAdded: (c
   );
 }
 
+interface InputTabsProps {
+  processorId: string;
+  /** A chosen file, or pasted rows as one, is to be previewed. */
+  onFile: (file: File) => void;
+  onAdded?: () => void;
+}
+
 /** The ways to put packets into an input processor. */
-export function InputPanel({ processorId, onAdded }: { processorId: string; onAdded?: (count: number) => void }) {
+export function InputTabs({ processorId, onFile, onAdded }: InputTabsProps) {
   const t = useMessages(messages);
-  const noticeText = useNoticeText();
-  const [file, setFile] = useState<File>();
   const [pasted, setPasted] = useState('');
+  return (
+    <Tabs defaultValue="file" styles={{ panel: { paddingTop: 12 } }}>
+      <Tabs.List>
+        {TABS.map((tab) => (
+          <Tabs.Tab key={tab} value={tab} px="sm">
+            {t(tab)}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      <Tabs.Panel value="file">
+        <FileDrop onFile={onFile} />
+      </Tabs.Panel>
+      <Tabs.Panel value="paste">
+        <Textarea
+          rows={6}
+          wrap="off"
+          label={t('pasteLabel')}
+          description={t('pasteHint')}
+          value={pasted}
+          onChange={({ target }) => setPasted(target.value)}
+        />
+        <Button mt="sm" disabled={!pasted.trim()} onClick={() => onFile(new File([pasted], PASTED_NAME))}>
+          {t('preview')}
+        </Button>
+      </Tabs.Panel>
+      <Tabs.Panel value="queries">
+        <QueryLines processorId={processorId} onAdded={onAdded} />
+      </Tabs.Panel>
+      <Tabs.Panel value="api">
+        <ApiHelp processorId={processorId} />
+      </Tabs.Panel>
+    </Tabs>
+  );
+}
 
-  function announce(count: number, warnings: Notice[] = []) {
-    // The preview saw only the file's start, so the whole of it may have brought new warnings.
-    notifications.show({
-      title: t('added', { count }),
-      message: warnings.map(noticeText).join(' '),
-      autoClose: warnings.length > 0 ? 20_000 : undefined,
-    });
-    onAdded?.(count);
+export function InputPanel({ processorId }: { processorId: string }) {
+  const [file, setFile] = useState<File>();
+  const [pastes, setPastes] = useState(0);
+  function finish() {
+    if (file?.name === PASTED_NAME) setPastes(pastes + 1);
+    setFile(undefined);
   }
-
   return (
     <>
-      <Tabs defaultValue="file" styles={{ panel: { paddingTop: 12 } }}>
-        <Tabs.List>
-          {TABS.map((tab) => (
-            <Tabs.Tab key={tab} value={tab}>
-              {t(tab)}
-            </Tabs.Tab>
-          ))}
-        </Tabs.List>
-        <Tabs.Panel value="file">
-          <FileDrop onFile={setFile} />
-        </Tabs.Panel>
-        <Tabs.Panel value="paste">
-          <Textarea
-            rows={6}
-            wrap="off"
-            label={t('pasteLabel')}
-            description={t('pasteHint')}
-            value={pasted}
-            onChange={({ target }) => setPasted(target.value)}
-          />
-          <Button mt="sm" disabled={!pasted.trim()} onClick={() => setFile(new File([pasted], PASTED_NAME))}>
-            {t('preview')}
-          </Button>
-        </Tabs.Panel>
-        <Tabs.Panel value="queries">
-          <QueryLines processorId={processorId} onAdded={announce} />
-        </Tabs.Panel>
-        <Tabs.Panel value="api">
-          <ApiHelp processorId={processorId} />
-        </Tabs.Panel>
-      </Tabs>
+      <InputTabs key={pastes} processorId={processorId} onFile={setFile} />
       {file && (
-        <ImportDialog
-          processorId={processorId}
-          file={file}
-          onClose={() => setFile(undefined)}
-          onImported={({ added, warnings }) => {
-            if (file.name === PASTED_NAME) setPasted('');
-            setFile(undefined);
-            announce(added, warnings);
-          }}
-        />
+        <ImportDialog processorId={processorId} file={file} onImported={finish} onClose={() => setFile(undefined)} />
       )}
     </>
   );

@@ -1,6 +1,6 @@
 import { Group, NativeSelect } from '@mantine/core';
 import { useMessages } from '@/lib/i18n';
-import type { ImportOptions, Preview } from './import-api';
+import { isWorkbook, PASTED_NAME, type ImportOptions, type Preview } from './import-api';
 import { messages } from './messages';
 
 const ENCODINGS = ['UTF-8', 'Windows-1251', 'UTF-16LE', 'UTF-16BE', 'KOI8-R', 'IBM866', 'Windows-1252'];
@@ -17,7 +17,7 @@ interface ReadingOptionsProps {
 
 export function ReadingOptions({ fileName, detected, value, onChange }: ReadingOptionsProps) {
   const t = useMessages(messages);
-  const isWorkbook = /\.xlsx$/i.test(fileName);
+  const isText = !isWorkbook(fileName);
   const isJson = /\.(nd)?jsonl?$/i.test(fileName);
   const headerRows = Array.from({ length: Math.max(HEADER_ROWS, detected?.header ?? 0) }, (_, index) =>
     String(index + 1),
@@ -32,26 +32,27 @@ export function ReadingOptions({ fileName, detected, value, onChange }: ReadingO
         label={t(option)}
         data={chosen ? choices : [{ value: '', label: t('automatic') }, ...choices]}
         value={chosen}
-        // Read another way, the file has other columns, so the chosen types no longer apply.
-        onChange={({ target }) => onChange({ ...value, types: undefined, [option]: target.value })}
+        // Read another way, the file has other columns, so the chosen types and names no longer apply.
+        onChange={({ target }) => onChange({ ...value, types: undefined, columns: undefined, [option]: target.value })}
       />
     );
   }
 
   return (
     <Group gap="sm">
-      {isWorkbook &&
+      {!isText &&
         detected &&
         select(
           'sheet',
           detected.sheets.map((sheet) => ({ value: sheet, label: sheet })),
         )}
-      {!isWorkbook &&
+      {isText &&
+        fileName !== PASTED_NAME &&
         select(
           'encoding',
           ENCODINGS.map((label) => ({ value: label.toLowerCase(), label })),
         )}
-      {!isWorkbook &&
+      {isText &&
         !isJson &&
         select(
           'delimiter',

@@ -2,6 +2,9 @@ import { changeParams, type ParamChanges } from '@/features/packets/view';
 
 const PREVIEW_BYTES = 1_000_000;
 
+export const PASTED_NAME = 'pasted.tsv';
+export const isWorkbook = (fileName: string) => /\.xls[xm]$/i.test(fileName);
+
 /** What the user may say about a file; the server detects whatever is left out. */
 export interface ImportOptions {
   encoding?: string;
@@ -10,7 +13,7 @@ export interface ImportOptions {
   header?: string;
   sheet?: string;
   types?: Record<string, string>;
-  /** Names for the columns of a file without a header. */
+  /** Names for the columns of a file without a header, by position. A blank one keeps the column's number. */
   columns?: string[];
   force?: boolean;
 }
@@ -63,7 +66,7 @@ export async function previewFile(
   options: ImportOptions,
   signal: AbortSignal,
 ): Promise<Preview> {
-  const partial = file.size > PREVIEW_BYTES && !/\.xlsx$/i.test(file.name);
+  const partial = file.size > PREVIEW_BYTES && !isWorkbook(file.name);
   const query = queryFor(file, options, { partial: partial ? 'true' : null });
   const body = partial ? file.slice(0, PREVIEW_BYTES) : file;
   const response = await fetch(`/api/processors/${processorId}/import/preview?${query}`, {

@@ -2,6 +2,12 @@ import { defineMessages } from '@/lib/i18n';
 
 export const messages = defineMessages({
   en: {
+    addData: 'Add data',
+    oneFile: 'Drop one file at a time.',
+    pastedTitle: 'Import pasted rows',
+    nameOf: 'Name of {name}',
+    excelText: 'Keep leading zeros in Excel',
+    excelTextHint: 'Writes an INN as ="0274…". Leave it off for a CRM or another program.',
     file: 'File',
     paste: 'Paste rows',
     queries: 'Search queries',
@@ -73,6 +79,12 @@ export const messages = defineMessages({
     download: 'Download',
   },
   ru: {
+    addData: 'Добавить данные',
+    oneFile: 'Перетаскивайте файлы по одному.',
+    pastedTitle: 'Импорт вставленных строк',
+    nameOf: 'Название столбца {name}',
+    excelText: 'Сохранить ведущие нули для Excel',
+    excelTextHint: 'ИНН будет записан как ="0274…". Для CRM и других программ не включайте.',
     file: 'Файл',
     paste: 'Вставить строки',
     queries: 'Запросы',

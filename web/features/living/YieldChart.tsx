@@ -21,7 +21,7 @@ export function YieldChart({ rows }: { rows: YieldRow[] }) {
     <Paper component="figure" withBorder p="md" m={0} aria-label={t('chart')}>
       <Group justify="space-between" mb="sm">
         <Text size="sm" fw={600}>
-          {t('chartOf', { measure: t(measure), count: bars.length })}
+          {t(rows.length > BARS ? 'chartOfTop' : 'chartOf', { measure: t(measure), count: bars.length })}
         </Text>
         <SegmentedControl
           size="xs"

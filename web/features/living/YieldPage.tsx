@@ -1,11 +1,12 @@
 import { useQuery } from '@apollo/client/react';
-import { Button, Container, Group, Menu, Select, Stack, Text } from '@mantine/core';
+import { Button, Container, Group, Menu, Paper, Select, SimpleGrid, Stack, Text } from '@mantine/core';
 import { IconChartBar, IconDownload, IconRefresh } from '@tabler/icons-react';
 import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import { download, FORMAT_NAMES, FORMATS } from '@/features/files/download';
 import { messages as fileMessages } from '@/features/files/messages';
 import { changeParams } from '@/features/packets/view';
+import { useFormats } from '@/lib/formats';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
 import { commonMessages } from '@/ui/messages';
@@ -18,6 +19,31 @@ import { YieldTable } from './YieldTable';
 
 const SHOWN_ORIGINS = 200;
 const LISTED_FIELDS = 100;
+
+function Totals({ total: { leads, calls, cost, costPerLead } }: YieldReport) {
+  const t = useMessages(messages);
+  const format = useFormats();
+  const figures = [
+    [t('leads'), format.count(leads)],
+    [t('calls'), format.count(calls)],
+    [t('cost'), format.cost(cost)],
+    [t('costPerLead'), costPerLead === null ? '—' : format.cost(costPerLead)],
+  ];
+  return (
+    <SimpleGrid component="dl" cols={figures.length} m={0}>
+      {figures.map(([name, figure]) => (
+        <Paper key={name} withBorder px="md" py="xs">
+          <Text component="dt" size="xs" c="dimmed">
+            {name}
+          </Text>
+          <Text component="dd" fz={22} fw={650}>
+            {figure}
+          </Text>
+        </Paper>
+      ))}
+    </SimpleGrid>
+  );
+}
 
 function Report({ funnelId, report }: { funnelId: string; report: YieldReport }) {
   const t = useMessages(messages);
@@ -32,6 +58,7 @@ function Report({ funnelId, report }: { funnelId: string; report: YieldReport })
   }
   return (
     <>
+      <Totals {...report} />
       <YieldChart rows={report.rows} />
       {report.originCount > report.rows.length && (
         <Text size="sm" c="dimmed">

@@ -50,12 +50,27 @@ export function YieldTable({ report: { processors, rows, total } }: { report: Yi
     <Paper withBorder style={{ overflowX: 'auto' }}>
       <table className={classes.table}>
         <thead>
+          <tr className={classes.groups}>
+            <th scope="col" rowSpan={2} className={classes.origin}>
+              {t('origin')}
+            </th>
+            <th scope="colgroup" colSpan={processors.length}>
+              {t('reached')}
+            </th>
+            <th scope="colgroup" colSpan={columns.length - processors.length}>
+              {t('result')}
+            </th>
+          </tr>
           <tr>
-            <th scope="col">{t('origin')}</th>
             {columns.map(({ name }, index) => {
               const sign = order?.index === index ? order.sign : 0;
               return (
-                <th key={index} scope="col" aria-sort={sign ? (sign > 0 ? 'ascending' : 'descending') : undefined}>
+                <th
+                  key={index}
+                  scope="col"
+                  data-divides={index === processors.length || undefined}
+                  aria-sort={sign ? (sign > 0 ? 'ascending' : 'descending') : undefined}
+                >
                   <UnstyledButton onClick={() => setOrder({ index, sign: -sign || -1 })}>
                     {name}
                     {sign !== 0 && <span aria-hidden>{sign > 0 ? ' ↑' : ' ↓'}</span>}
@@ -68,10 +83,20 @@ export function YieldTable({ report: { processors, rows, total } }: { report: Yi
         <tbody>
           {[total, ...rows.toSorted((a, b) => rankOf(a) - rankOf(b))].map((row, place) => (
             <tr key={place}>
-              <th scope="row">{row === total ? t('total') : <Origin row={row} />}</th>
+              <th scope="row" className={classes.origin} title={row.origin ?? undefined}>
+                {row === total ? t('total') : <Origin row={row} />}
+              </th>
               {columns.map(({ read, show }, index) => {
                 const value = read(row);
-                return <td key={index}>{value === null ? '—' : show(value)}</td>;
+                return (
+                  <td
+                    key={index}
+                    data-none={!value || undefined}
+                    data-divides={index === processors.length || undefined}
+                  >
+                    {value === null ? '—' : show(value)}
+                  </td>
+                );
               })}
             </tr>
           ))}

@@ -13,7 +13,7 @@ import { commonMessages } from '@/ui/messages';
 import { PageHeader } from '@/ui/PageHeader';
 import { messages } from './messages';
 
-function ProcessorSwitch({ funnel }: { funnel: Funnel }) {
+function ProcessorSwitch({ funnel, currentId }: { funnel: Funnel; currentId: string }) {
   const t = useMessages(messages);
   const format = useFormats();
   return (
@@ -29,6 +29,8 @@ function ProcessorSwitch({ funnel }: { funnel: Funnel }) {
             key={id}
             component={Link}
             href={routes.data(id)}
+            fw={id === currentId ? 650 : undefined}
+            aria-current={id === currentId ? 'page' : undefined}
             leftSection={<KindIcon kind={kind} size={22} />}
             rightSection={
               <Text size="xs" c="dimmed" pl="md">
@@ -62,7 +64,7 @@ export function DataHeader({
     { label: funnel.name, href: routes.funnel(funnel.id) },
   ];
   return (
-    <PageHeader title={name} crumbs={crumbs} badge={<ProcessorSwitch funnel={funnel} />}>
+    <PageHeader title={name} crumbs={crumbs} badge={<ProcessorSwitch funnel={funnel} currentId={processorId} />}>
       {canEdit && processor.isStale && (
         <Button
           variant="light"
@@ -92,7 +94,7 @@ export function DataHeader({
             <Menu.Item
               color="red"
               leftSection={<IconTrash size={16} />}
-              onClick={() => onDelete({ type: 'packets', processorId, name })}
+              onClick={() => onDelete({ type: 'packets', processorId, name, isInput: processor.kind === 'input' })}
             >
               {t('clear')}
             </Menu.Item>

@@ -1,9 +1,10 @@
-import { Box, Button, Modal } from '@mantine/core';
+import { Box, Button } from '@mantine/core';
 import { IconDownload, IconPlus } from '@tabler/icons-react';
 import { useMemo, useState } from 'react';
+import { useDropzone } from 'react-dropzone';
 import { DeletionDialog, type DeletionTarget } from '@/features/deletion/DeletionDialog';
+import { AddDataDialog } from '@/features/files/AddDataDialog';
 import { ExportDialog } from '@/features/files/ExportDialog';
-import { InputPanel } from '@/features/files/InputPanel';
 import type { Funnel, Processor } from '@/features/funnels/live-funnel';
 import { useMessages } from '@/lib/i18n';
 import { useViewer } from '@/lib/viewer';
@@ -11,7 +12,7 @@ import { DataHeader } from './DataHeader';
 import classes from './DataPage.module.css';
 import { PacketPanel } from './lineage/PacketPanel';
 import { messages } from './messages';
-import { readColumns } from './table/column-layout';
+import { readLayout } from './table/column-layout';
 import { ColumnPicker } from './table/ColumnPicker';
 import { NoRows } from './table/NoRows';
 import { PacketTable } from './table/PacketTable';
@@ -22,7 +23,7 @@ import { Toolbar } from './table/Toolbar';
 import { useLivePage } from './table/use-live-page';
 import { useSelection } from './table/use-selection';
 import { useView } from './use-view';
-import { whereOf } from './view';
+import { hasReasons, whereOf } from './view';
 
 /** A processor's packets: the table with its tools, and the packet panel beside it. */
 export function DataView({
@@ -37,9 +38,10 @@ export function DataView({
   const t = useMessages(messages);
   const { canEdit } = useViewer();
   const { params, view, change } = useView(processor.id);
-  const [dialog, setDialog] = useState<'export' | 'add' | null>(null);
+  const [dialog, setDialog] = useState<'export' | 'add' | File | null>(null);
   const [deletion, setDeletion] = useState<DeletionTarget | null>(null);
-  const columns = useMemo(() => readColumns(params, ownFields), [params, ownFields]);
+  const withReason = hasReasons(view);
+  const layout = useMemo(() => readLayout(params, ownFields, withReason), [params, ownFields, withReason]);
   const where = whereOf(view);
   const selection = useSelection(JSON.stringify([where, processor.counts.total === 0]));
   const live = useLivePage({
@@ -53,10 +55,24 @@ export function DataView({
   const openedId = params.get('packet');
   const tickedIds = !selection.all && selection.ids.size > 0 ? [...selection.ids] : undefined;
   const closeDialog = () => setDialog(null);
+  const takesData = canEdit && processor.kind === 'input';
+  const { getRootProps, isDragActive } = useDropzone({
+    disabled: !takesData || dialog !== null,
+    multiple: false,
+    noClick: true,
+    noKeyboard: true,
+    onDropAccepted: ([file]) => file && setDialog(file),
+  });
 
   function deleteSelected() {
     const chosen = tickedIds ? { packetIds: tickedIds } : { where };
-    setDeletion({ type: 'packets', processorId: processor.id, name: processor.name, chosen });
+    setDeletion({
+      type: 'packets',
+      processorId: processor.id,
+      name: processor.name,
+      isInput: processor.kind === 'input',
+      chosen,
+    });
   }
 
   return (
@@ -71,9 +87,9 @@ export function DataView({
         view={view}
         change={change}
         exampleField={ownFields[0]}
-        columnPicker={<ColumnPicker funnelId={funnel.id} processor={processor} columns={columns} change={change} />}
+        columnPicker={<ColumnPicker funnelId={funnel.id} processor={processor} columns={layout.all} change={change} />}
       >
-        {canEdit && processor.kind === 'input' && (
+        {takesData && (
           <Button size="xs" variant="default" leftSection={<IconPlus size={15} />} onClick={() => setDialog('add')}>
             {t('addData')}
           </Button>
@@ -89,13 +105,17 @@ export function DataView({
         </Button>
       </Toolbar>
       <div className={classes.body}>
-        <div className={classes.rows} aria-busy={live.loading}>
+        <div
+          {...getRootProps({ className: classes.rows, 'aria-disabled': undefined, role: 'group' })}
+          aria-busy={live.loading}
+        >
+          {isDragActive && <div className={classes.drop}>{t('dropFile')}</div>}
           {page && page.rows.length > 0 && !live.error ? (
             <PacketTable
               rows={page.rows}
               offset={page.offset}
               place={live.place}
-              columns={columns}
+              layout={layout}
               order={view.order}
               selection={selection}
               openedId={openedId}
@@ -123,15 +143,20 @@ export function DataView({
         <ExportDialog
           processorId={processor.id}
           view={view}
-          columns={columns.filter(({ hidden }) => !hidden).map(({ reference }) => reference)}
+          withReason={withReason}
+          columns={layout.all.filter(({ hidden }) => !hidden).map(({ reference }) => reference)}
           ids={tickedIds}
           count={tickedIds?.length ?? live.total ?? 0}
           onClose={closeDialog}
         />
       )}
-      <Modal opened={dialog === 'add'} title={t('addData')} size={560} onClose={closeDialog}>
-        <InputPanel processorId={processor.id} onAdded={closeDialog} />
-      </Modal>
+      {dialog && dialog !== 'export' && (
+        <AddDataDialog
+          processorId={processor.id}
+          dropped={dialog === 'add' ? undefined : dialog}
+          onClose={closeDialog}
+        />
+      )}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { useQuery } from '@apollo/client/react';
-import { Badge, Group, Modal, Paper, Stack, Text, TextInput } from '@mantine/core';
+import { Badge, Group, Modal, Paper, Stack, Text, TextInput, type TextInputProps } from '@mantine/core';
 import { IconChevronRight, IconRoute } from '@tabler/icons-react';
+import { useSearchParams } from 'next/navigation';
 import { Fragment, useState } from 'react';
 import { graphql, type ResultOf } from '@/lib/graphql';
 import { useMessages } from '@/lib/i18n';
@@ -10,6 +11,7 @@ import { messages } from './lineage/messages';
 import { OutcomeFragment, OutcomeReason } from './lineage/OutcomeReason';
 import { PacketLink, PacketLinkFragment } from './PacketLink';
 import { labelOf } from './values';
+import { changeParams } from './view';
 
 const SHOWN_TRACES = 20;
 const END_COLORS = {
@@ -45,14 +47,13 @@ const TraceQuery = graphql(
 function TraceCard({ trace: { end, stoppedAt, path } }: { trace: ResultOf<typeof TraceQuery>['trace'][number] }) {
   const t = useMessages(messages);
   const last = path.at(-1);
-  if (!last) return null;
-  const outcome = last.outcomes.find(({ processor }) => processor.id === stoppedAt?.id);
+  const outcome = last?.outcomes.find(({ processor }) => processor.id === stoppedAt?.id);
   return (
     <Paper component="article" withBorder p="sm">
       <Stack gap={6}>
         <Group justify="space-between" wrap="nowrap">
-          <PacketLink packet={last} fz="sm" fw={600} truncate />
-          <Badge color={END_COLORS[end]}>{t(end, { name: (stoppedAt ?? last.processor).name })}</Badge>
+          {last ? <PacketLink packet={last} fz="sm" fw={600} truncate /> : <span />}
+          <Badge color={END_COLORS[end]}>{t(end, { name: stoppedAt?.name ?? '' })}</Badge>
         </Group>
         <Group gap={4}>
           {path.map((packet, index) => (
@@ -64,8 +65,16 @@ function TraceCard({ trace: { end, stoppedAt, path } }: { trace: ResultOf<typeof
               </PacketLink>
             </Fragment>
           ))}
+          {stoppedAt && (
+            <>
+              <IconChevronRight size={12} aria-hidden />
+              <Text fz={13} fw={600}>
+                {stoppedAt.name}
+              </Text>
+            </>
+          )}
         </Group>
-        {outcome && <OutcomeReason outcome={outcome} />}
+        {outcome ? <OutcomeReason outcome={outcome} /> : end === 'NO_OUTPUT' && <Text fz={13}>{t('notMatched')}</Text>}
       </Stack>
     </Paper>
   );
@@ -73,7 +82,6 @@ function TraceCard({ trace: { end, stoppedAt, path } }: { trace: ResultOf<typeof
 
 function Traces({ funnelId, text }: { funnelId: string; text: string }) {
   const t = useMessages(messages);
-  useReturnFocus();
   const { data, error, refetch } = useQuery(TraceQuery, {
     variables: { funnelId, text, first: SHOWN_TRACES },
     fetchPolicy: 'no-cache',
@@ -96,34 +104,54 @@ function Traces({ funnelId, text }: { funnelId: string; text: string }) {
   );
 }
 
-/** "Where did it go?": follows each record that holds a text to the step where it stopped. */
-export function TraceSearch({ funnelId }: { funnelId: string }) {
+function TraceForm({ text, onAsk, ...input }: { text: string; onAsk: (text: string) => void } & TextInputProps) {
   const t = useMessages(messages);
-  const [typed, setTyped] = useState('');
-  const [asked, setAsked] = useState('');
+  const [typed, setTyped] = useState(text);
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (typed.trim()) onAsk(typed.trim());
+      }}
+    >
+      <TextInput
+        type="search"
+        aria-label={t('trace')}
+        placeholder={t('tracePlaceholder')}
+        leftSection={<IconRoute size={16} />}
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+        {...input}
+      />
+    </form>
+  );
+}
+
+function TraceDialog({ funnelId, text, onAsk }: { funnelId: string; text: string; onAsk: (text: string) => void }) {
+  const t = useMessages(messages);
+  useReturnFocus();
+  return (
+    <Modal opened size={760} title={t('trace')} onClose={() => onAsk('')}>
+      <Stack gap="sm">
+        <TraceForm text={text} onAsk={onAsk} data-autofocus />
+        <Traces key={text} funnelId={funnelId} text={text} />
+      </Stack>
+    </Modal>
+  );
+}
+
+/**
+ * "Where did it go?": follows each record that holds a text to the step where it stopped. The text is in the URL, so
+ * that Back from one of the packets returns to the answer.
+ */
+export function TraceSearch({ funnelId }: { funnelId: string }) {
+  const params = useSearchParams();
+  const text = params.get('trace');
+  const ask = (trace: string) => history.replaceState(null, '', `?${changeParams(params, { trace })}`);
   return (
     <>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          setAsked(typed.trim());
-        }}
-      >
-        <TextInput
-          type="search"
-          w={280}
-          aria-label={t('trace')}
-          placeholder={t('tracePlaceholder')}
-          leftSection={<IconRoute size={16} />}
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-        />
-      </form>
-      {asked && (
-        <Modal opened size={760} title={`${t('trace')} ${asked}`} onClose={() => setAsked('')}>
-          <Traces funnelId={funnelId} text={asked} />
-        </Modal>
-      )}
+      <TraceForm text="" onAsk={ask} w={280} />
+      {text && <TraceDialog funnelId={funnelId} text={text} onAsk={ask} />}
     </>
   );
 }

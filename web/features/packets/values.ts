@@ -1,6 +1,11 @@
+const LONGEST_LINK = 4000;
+
 export type Payload = Record<string, unknown>;
 
 export const isNested = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+export const isAbsent = (value: unknown) =>
+  isNested(value) ? Object.keys(value).length === 0 : String(value ?? '').trim() === '';
 
 /** A value on one line, without JSON's punctuation. */
 export function summaryOf(value: unknown, depth = 0): string {
@@ -11,11 +16,14 @@ export function summaryOf(value: unknown, depth = 0): string {
   return depth > 0 ? `(${items.join(', ')})` : items.join(', ');
 }
 
-/** The start of a text. It ends between words, so that no link is cut into another address. */
+/** The start of a text. A word that may be a link is kept whole or left out, never cut into another address. */
 export function startOf(text: string, length: number): string {
   if (text.length <= length) return text;
-  const wordEnd = text.slice(length, length + 2000).search(/\s|$/);
-  return length + wordEnd >= text.length ? text : `${text.slice(0, length + wordEnd)} …`;
+  const start = length - text.slice(0, length).split(/\s/).at(-1)!.length;
+  const [word = ''] = text.slice(start, start + LONGEST_LINK).split(/\s/);
+  const mayBeLink = /[.:]\S/.test(word);
+  const end = mayBeLink ? start + (word.length < LONGEST_LINK ? word.length : 0) : length;
+  return end >= text.length ? text : `${text.slice(0, end)} …`;
 }
 
 /** A payload's fields in the order of the processor's columns; JSON from the database has lost that order. */

@@ -91,6 +91,9 @@ export function isSearched(view: Narrowing): boolean {
   return Object.values(whereOf({ ...view, status: null })).some(Boolean);
 }
 
+export const hasReasons = ({ status, errorCause }: Narrowing) =>
+  status === 'ERROR' || status === 'FILTERED' || errorCause !== '';
+
 export function countOf(counts: Record<Lowercase<Status> | 'total', number>, status: Status | null): number {
   return counts[(status?.toLowerCase() ?? 'total') as keyof typeof counts];
 }

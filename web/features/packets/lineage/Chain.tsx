@@ -5,6 +5,8 @@ import { Fields, Value } from '../Value';
 import { fieldOf, fieldsOf, startOf, summaryOf, type Payload } from '../values';
 import { messages } from './messages';
 
+const FIELDS_PER_STEP = 5;
+
 /** The fields that a step added to its parent's payload, or changed in it. */
 function Difference({ packet, parent }: { packet: LinkedPacket; parent?: LinkedPacket }) {
   const t = useMessages(messages);
@@ -21,6 +23,7 @@ function Difference({ packet, parent }: { packet: LinkedPacket; parent?: LinkedP
   }
   return (
     <Fields
+      limit={FIELDS_PER_STEP}
       fields={fields.map(([name, value]) => [
         name,
         <>

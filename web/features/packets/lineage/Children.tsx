@@ -54,8 +54,11 @@ function Child({ packet }: { packet: LinkedPacket }) {
         ) : (
           <Box w={24} flex="none" />
         )}
-        <PacketLink packet={packet} truncate flex={1}>
-          <b>{packet.processor.name}</b> {labelOf(packet)}
+        <PacketLink packet={packet} truncate flex={1} c="inherit">
+          <Text span inherit c="dimmed">
+            {packet.processor.name}
+          </Text>{' '}
+          {labelOf(packet)}
         </PacketLink>
         <StatusBadge status={packet.status} size="sm" />
       </Group>

@@ -1,8 +1,20 @@
-import { ActionIcon, Anchor, Badge, Button, CloseButton, CopyButton, Group, Stack, Text, Title } from '@mantine/core';
+import {
+  ActionIcon,
+  Anchor,
+  Badge,
+  Box,
+  Button,
+  CloseButton,
+  CopyButton,
+  Group,
+  Stack,
+  Text,
+  Title,
+} from '@mantine/core';
 import { useWindowEvent } from '@mantine/hooks';
 import { IconCheck, IconLink, IconRefresh } from '@tabler/icons-react';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { activeRunOf, type Funnel } from '@/features/funnels/live-funnel';
 import { useRunActions } from '@/features/runs/use-run-actions';
 import { useFormats } from '@/lib/formats';
@@ -38,7 +50,7 @@ function ConsumerOutcome({ outcome, funnel }: { outcome: Outcome; funnel: Funnel
   const { retryErrors, busy } = useRunActions();
   const { id, name } = outcome.processor;
   return (
-    <Stack gap={4} mb="xs">
+    <Stack gap={4}>
       <Group gap="xs">
         <Anchor component={Link} href={routes.data(id)} fz={13} fw={600}>
           {name}
@@ -98,7 +110,9 @@ function Details({ packet, funnel }: { packet: PacketDetails; funnel: Funnel }) 
   return (
     <Stack gap="lg" p="md">
       <Section title={t('outcomes')}>
-        <Outcomes packet={packet} funnel={funnel} />
+        <Stack gap="sm">
+          <Outcomes packet={packet} funnel={funnel} />
+        </Stack>
       </Section>
       <Section title={t('payload')}>
         <ValueFields fields={fieldsOf(packet.payload, packet.processor.columns)} />
@@ -113,7 +127,7 @@ function Details({ packet, funnel }: { packet: PacketDetails; funnel: Funnel }) 
           )}
         </Section>
       )}
-      {packet.outcomes.length > 0 && (
+      {packet.outcomes.some(({ status }) => status === 'PROCESSED') && (
         <Section title={t('children')}>
           {/* A new outcome may have brought new children. */}
           <Children key={packet.outcomes.map(({ status }) => status).join()} id={packet.id} />
@@ -138,10 +152,17 @@ export function PacketPanel({
 }) {
   const t = useMessages(messages);
   const { packet, loading, error, reload } = useLivePacket(id);
+  const panel = useRef<HTMLElement>(null);
 
   function close() {
-    document.querySelector<HTMLElement>('tr[aria-current] button')?.focus();
+    document.querySelector<HTMLElement>('[role=grid]')?.focus({ preventScroll: true });
     onOpen(null);
+  }
+  /** The link that had the focus goes with the packet that it was in. */
+  function follow(linkedId: string) {
+    panel.current?.focus();
+    panel.current?.scrollTo({ top: 0 });
+    onOpen(linkedId);
   }
   useWindowEvent('keydown', ({ key, target }) => {
     // In a dialog, a menu or a text box, Escape has its own meaning.
@@ -150,17 +171,29 @@ export function PacketPanel({
   });
 
   function body() {
-    if (error) return <ErrorState error={error} onRetry={reload} />;
+    if (error)
+      return (
+        <Box p="md">
+          <ErrorState error={error} onRetry={reload} />
+        </Box>
+      );
     if (packet) return <Details key={packet.id} packet={packet} funnel={funnel} />;
     return loading ? <LoadingState /> : <EmptyState title={t('gone')} hint={t('goneHint')} />;
   }
 
   return (
-    <aside className={classes.panel} aria-label={t('packet')} aria-busy={loading}>
+    <aside ref={panel} tabIndex={-1} className={classes.panel} aria-label={t('packet')} aria-busy={loading}>
       <Group className={classes.panelHead} gap="xs" wrap="nowrap">
-        <Title order={2} fz="sm" lineClamp={1} flex={1} style={{ overflowWrap: 'anywhere' }}>
-          {packet ? labelOf(packet) : t('packet')}
-        </Title>
+        <Box flex={1} miw={0}>
+          <Text component="h2" size="sm" fw={650} truncate>
+            {packet ? labelOf(packet) : t('packet')}
+          </Text>
+          {packet && (
+            <Text size="xs" c="dimmed" truncate>
+              {t('madeBy', { name: packet.processor.name })}
+            </Text>
+          )}
+        </Box>
         {packet?.stale && <Badge color="orange">{t('stale')}</Badge>}
         {packet && <StatusBadge status={packet.status} />}
         {packet && (
@@ -174,7 +207,7 @@ export function PacketPanel({
         )}
         <CloseButton onClick={close} />
       </Group>
-      <OpenPacket value={onOpen}>{body()}</OpenPacket>
+      <OpenPacket value={follow}>{body()}</OpenPacket>
     </aside>
   );
 }

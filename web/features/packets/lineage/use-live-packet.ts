@@ -1,6 +1,6 @@
 import { useApolloClient } from '@apollo/client/react';
 import { graphql, type FragmentOf } from '@/lib/graphql';
-import { useLive } from '@/lib/live';
+import { useLive, useRefetchOnReconnect } from '@/lib/live';
 import { useRequest } from '@/lib/use-request';
 import { PacketLinkFragment } from '../PacketLink';
 import { RowChanges } from '../table/page-queries';
@@ -59,6 +59,7 @@ export function useLivePacket(id: string) {
     const page = answer.data?.packet?.processor.packets;
     return { packet: page?.nodes[0] ?? null, cursor: page?.changesCursor };
   });
+  useRefetchOnReconnect(error ? async () => reload() : undefined);
   useLive(RowChanges, {
     key: data?.packet ? `${id} ${data.cursor}` : null,
     variables: () => ({ processorId: data?.packet?.processor.id ?? '', after: data?.cursor, ids: [id] }),

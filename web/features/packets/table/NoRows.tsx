@@ -35,13 +35,15 @@ export function NoRows({ funnel, processor, live, change, onAddData }: NoRowsPro
     return (
       <Container size="sm" p="xl">
         <ErrorState error={live.error} onRetry={live.reload} />
-        <Button
-          mt="sm"
-          variant="default"
-          onClick={() => change({ ...NO_NARROWING, ...DEFAULT_LAYOUT, sort: null, dir: null })}
-        >
-          {t('resetView')}
-        </Button>
+        {errorCode(live.error) !== 'NETWORK' && (
+          <Button
+            mt="sm"
+            variant="default"
+            onClick={() => change({ ...NO_NARROWING, ...FIRST_PAGE, ...DEFAULT_LAYOUT, sort: null, dir: null })}
+          >
+            {t('resetView')}
+          </Button>
+        )}
       </Container>
     );
   }

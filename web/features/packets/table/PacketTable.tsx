@@ -1,19 +1,21 @@
-import { useCallbackRef } from '@mantine/hooks';
-import { useVirtualizer } from '@tanstack/react-virtual';
-import { memo, useCallback, useEffect, useMemo, useRef, type CSSProperties, type KeyboardEvent } from 'react';
+import { useCallbackRef, useDidUpdate, usePrevious } from '@mantine/hooks';
+import { Fragment, memo, type CSSProperties } from 'react';
 import { useLocale, useMessages } from '@/lib/i18n';
 import { messages } from '../messages';
 import type { ChangeView } from '../use-view';
 import type { Order } from '../view';
-import type { Column } from './column-layout';
+import { CellMenu } from './CellMenu';
+import type { Layout } from './column-layout';
+import { cellId } from './cursor';
 import { HeaderCell } from './HeaderCell';
-import { PacketRow } from './PacketRow';
+import { Gap, PacketRow } from './PacketRow';
 import type { Row } from './page';
 import classes from './table.module.css';
-import { useColumnWidths } from './use-column-widths';
+import { useGrid } from './use-grid';
 import type { Selection } from './use-selection';
+import { useSizedColumns } from './use-sized-columns';
+import { useViewport } from './use-viewport';
 
-const ROW_HEIGHT = 34;
 /** The tick box, the status and the mark of a stale packet; the row's number comes on top. */
 const LEAD_WIDTH = { en: 152, ru: 176 };
 const DIGIT_WIDTH = 8;
@@ -23,8 +25,7 @@ interface PacketTableProps {
   offset: number;
   /** The table scrolls to its top when this changes. */
   place?: string;
-  /** All columns, hidden ones included. */
-  columns: Column[];
+  layout: Layout;
   order: Order | null;
   selection: Selection;
   openedId: string | null;
@@ -32,136 +33,137 @@ interface PacketTableProps {
 }
 
 /** Draws only the rows and columns in sight, so that a thousand of one by hundreds of the other stay quick. */
-export const PacketTable = memo(function PacketTable({
-  rows,
-  offset,
-  place,
-  columns,
-  order,
-  selection,
-  openedId,
-  change,
-}: PacketTableProps) {
+export const PacketTable = memo(function PacketTable(props: PacketTableProps) {
+  const { rows, offset, place, layout, order, selection, openedId, change } = props;
+  const { frozen } = layout;
   const t = useMessages(messages);
-  const scroller = useRef<HTMLDivElement>(null);
-  const lastTicked = useRef<string>(undefined);
-  const visible = useMemo(() => columns.filter(({ hidden }) => !hidden), [columns]);
-  const { sized, setDragged } = useColumnWidths(visible, rows);
+  const { sized: columns, setDragged } = useSizedColumns(layout.shown, rows);
   const numberWidth = DIGIT_WIDTH * Math.max(3, String(offset + rows.length).length);
   const leadWidth = LEAD_WIDTH[useLocale()] + numberWidth;
+  const { scroller, reveal, rowIndexes, columnIndexes, ...space } = useViewport(
+    rows.length,
+    columns,
+    frozen,
+    leadWidth,
+  );
+  const { table, cursor, setCursor, handlers, tick, openMenu, menu } = useGrid({ ...props, columns, reveal });
+  const openColumnMenu = useCallbackRef((column: number) => openMenu({ row: -1, column }));
 
-  const getScrollElement = () => scroller.current;
-  const down = useVirtualizer({
-    count: rows.length,
-    getScrollElement,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
-    useFlushSync: false,
-  });
-  const across = useVirtualizer({
-    horizontal: true,
-    count: sized.length,
-    getScrollElement,
-    estimateSize: (index) => sized[index]?.width ?? 0,
-    // A new function makes the virtualiser measure again.
-    getItemKey: useCallback((index: number) => sized[index]?.reference ?? index, [sized]),
-    overscan: 2,
-    useFlushSync: false,
-  });
-  const [rowsInSight, columnsInSight] = [down.getVirtualItems(), across.getVirtualItems()];
-  const [from, to] = [columnsInSight[0]?.index ?? 0, columnsInSight.at(-1)?.index ?? -1];
-  const shown = useMemo(() => sized.slice(from, to + 1), [sized, from, to]);
-  useEffect(() => scroller.current?.scrollTo({ top: 0 }), [place]);
+  useDidUpdate(() => {
+    scroller.current?.scrollTo({ top: 0 });
+    setCursor(({ row, column }) => ({ row: Math.min(row, 0), column }));
+  }, [place]);
 
-  const isTicked = ({ id }: Row) => selection.all || selection.ids.has(id);
-  const open = useCallback((packet: string) => change({ packet }), [change]);
-  const tick = useCallbackRef((id: string, ticked: boolean, range: boolean) => {
-    const ids = rows.map((row) => row.id);
-    const [here, there] = [ids.indexOf(id), range ? ids.indexOf(lastTicked.current ?? '') : -1];
-    if (selection.all) selection.mark(ids, true);
-    selection.mark(there < 0 ? [id] : ids.slice(Math.min(here, there), Math.max(here, there) + 1), ticked);
-    lastTicked.current = id;
-  });
+  // An ancestor's field joins at the far right, where nobody would see it.
+  const added = layout.all.filter(({ inherited }) => inherited);
+  const addedBefore = usePrevious(added.length) ?? added.length;
+  useDidUpdate(() => {
+    if (added.length > addedBefore) scroller.current?.scrollTo({ left: space.width });
+  }, [added.length]);
 
-  /** Up and down go to the same control of the next row; an open packet panel follows. */
-  function moveFocus(event: KeyboardEvent<HTMLElement>) {
-    const control = event.target as HTMLElement;
-    const row = control.closest('tr');
-    const neighbour = { ArrowUp: row?.previousElementSibling, ArrowDown: row?.nextElementSibling }[
-      event.key
-    ] as HTMLElement | null;
-    if (!neighbour?.dataset.packet) return;
-    event.preventDefault();
-    neighbour.querySelector<HTMLElement>(control.matches('input') ? 'input' : 'button')?.focus();
-    if (openedId) change({ packet: neighbour.dataset.packet }, 'replace');
-  }
-
-  const tickedCount = rows.filter(isTicked).length;
-  const wholePage = tickedCount > 0 && tickedCount === rows.length;
-  const style = { '--number-width': `${numberWidth}px`, scrollPaddingLeft: leadWidth } as CSSProperties;
+  const tickedCount = rows.filter(({ id }) => selection.has(id)).length;
+  const isDrawn = [-1, ...rowIndexes].includes(cursor.row) && [-1, ...columnIndexes].includes(cursor.column);
+  const activeColumnIn = (row: number) => (row === cursor.row ? cursor.column : undefined);
+  const style = { '--number-width': `${numberWidth}px`, '--lead-width': `${leadWidth}px` } as CSSProperties;
   return (
-    <div ref={scroller} className={classes.scroller} style={style} role="region" aria-label={t('table')} tabIndex={0}>
-      <table className={classes.table} style={{ width: leadWidth + across.getTotalSize() }} aria-rowcount={-1}>
+    <div ref={scroller} className={classes.scroller} style={style}>
+      <table
+        ref={table}
+        role="grid"
+        tabIndex={0}
+        className={classes.table}
+        style={{ width: space.width }}
+        aria-label={t('table')}
+        aria-description={t('keys')}
+        aria-multiselectable
+        aria-rowcount={-1}
+        aria-colcount={columns.length + 1}
+        aria-activedescendant={isDrawn ? cellId(cursor) : undefined}
+        {...handlers}
+      >
         <thead>
           <tr aria-rowindex={1}>
-            <th scope="col" className={classes.lead} style={{ width: leadWidth }}>
+            <th
+              scope="col"
+              id={cellId({ row: -1, column: -1 })}
+              className={classes.lead}
+              aria-colindex={1}
+              data-active={activeColumnIn(-1) === -1 || undefined}
+            >
               <div>
                 <label className={classes.tick}>
                   <input
                     type="checkbox"
+                    tabIndex={-1}
                     aria-label={t('selectPage')}
-                    checked={wholePage}
-                    ref={(box) => void (box && (box.indeterminate = tickedCount > 0 && !wholePage))}
-                    onChange={() =>
-                      selection.all
-                        ? selection.clear()
-                        : selection.mark(
-                            rows.map(({ id }) => id),
-                            !wholePage,
-                          )
-                    }
+                    checked={tickedCount === rows.length}
+                    ref={(box) => void (box && (box.indeterminate = tickedCount > 0 && tickedCount < rows.length))}
+                    onChange={() => tick(-1, false)}
                   />
                 </label>
-                <span className={classes.open} />
+                <span className={classes.place} />
                 {t('status')}
               </div>
             </th>
-            <td aria-hidden className={classes.gap} style={{ width: columnsInSight[0]?.start ?? 0 }} />
-            {shown.map((column) => (
-              <HeaderCell
-                key={column.reference}
-                column={column}
-                columns={columns}
-                direction={order?.field === column.reference ? order.direction : undefined}
-                change={change}
-                onDrag={setDragged}
-              />
-            ))}
-            <td aria-hidden className={classes.gap} />
+            {columnIndexes.map((index, place) => {
+              const column = columns[index];
+              return (
+                column && (
+                  <Fragment key={column.reference}>
+                    {place === frozen && <Gap width={space.before} />}
+                    <HeaderCell
+                      column={column}
+                      index={index}
+                      columns={layout.all}
+                      direction={order?.field === column.reference ? order.direction : undefined}
+                      frozen={index < frozen}
+                      active={activeColumnIn(-1) === index}
+                      change={change}
+                      onDrag={setDragged}
+                      onMenu={openColumnMenu}
+                    />
+                  </Fragment>
+                )
+              );
+            })}
+            <Gap />
           </tr>
         </thead>
-        <tbody onKeyDown={moveFocus}>
-          <tr aria-hidden style={{ height: rowsInSight[0]?.start ?? 0 }} />
-          {rowsInSight.map(({ index }) => {
+        <tbody>
+          <tr aria-hidden style={{ height: space.above }} />
+          {rowIndexes.map((index) => {
             const row = rows[index];
             return (
               row && (
                 <PacketRow
                   key={row.id}
                   row={row}
+                  index={index}
                   number={offset + index + 1}
-                  columns={shown}
-                  ticked={isTicked(row)}
+                  columns={columns}
+                  columnIndexes={columnIndexes}
+                  frozen={frozen}
+                  activeColumn={activeColumnIn(index)}
+                  ticked={selection.has(row.id)}
                   opened={row.id === openedId}
                   onTick={tick}
-                  onOpen={open}
                 />
               )
             );
           })}
-          <tr aria-hidden style={{ height: down.getTotalSize() - (rowsInSight.at(-1)?.end ?? 0) }} />
+          <tr aria-hidden style={{ height: space.below }} />
         </tbody>
       </table>
+      {menu && (
+        <CellMenu
+          {...menu}
+          rows={rows}
+          columns={layout.all}
+          isFrozen={cursor.column < frozen}
+          order={order}
+          change={change}
+        />
+      )}
     </div>
   );
 });

@@ -47,7 +47,7 @@ export function Pager({ live, size, change }: { live: LivePage; size: number; ch
       )}
       {loading && page && <Loader size={14} aria-hidden />}
       {rows.length > 0 && (
-        <Text size="sm" style={{ whiteSpace: 'nowrap' }}>
+        <Text size="sm" role="status" style={{ whiteSpace: 'nowrap' }}>
           {t('range', { from: offset + 1, to, total: total === undefined ? '…' : format.count(Math.max(total, to)) })}
         </Text>
       )}
@@ -67,8 +67,10 @@ export function Pager({ live, size, change }: { live: LivePage; size: number; ch
             size={30}
             aria-label={label}
             title={label}
-            disabled={!enabled}
-            onClick={() => change({ ...FIRST_PAGE, ...position })}
+            // A disabled button would drop the keyboard's focus on the last page.
+            aria-disabled={!enabled}
+            data-disabled={!enabled || undefined}
+            onClick={() => enabled && change({ ...FIRST_PAGE, ...position })}
           >
             <Icon size={16} />
           </ActionIcon>

@@ -7,7 +7,7 @@ import type { Selection } from './use-selection';
 
 export function SelectionBar({
   selection,
-  total = 0,
+  total,
   onDelete,
 }: {
   selection: Selection;
@@ -21,9 +21,9 @@ export function SelectionBar({
     <Group gap="xs" wrap="nowrap">
       <CloseButton aria-label={t('unselect')} title={t('unselect')} onClick={selection.clear} />
       <Text size="sm" fw={600} role="status" style={{ whiteSpace: 'nowrap' }}>
-        {selection.all ? t('allSelected', { count: total }) : t('selected', { count: selection.ids.size })}
+        {selection.all ? t('allSelected', { count: total ?? 0 }) : t('selected', { count: selection.ids.size })}
       </Text>
-      {!selection.all && total > selection.ids.size && (
+      {!selection.all && total !== undefined && total > selection.ids.size && (
         <Button size="compact-sm" variant="subtle" onClick={selection.selectAll}>
           {t('selectAll', { count: total })}
         </Button>

@@ -25,6 +25,7 @@ export function StatusTabs({
           key={status}
           type="button"
           className={classes.tab}
+          title={t(`${status ?? 'ALL'}_HINT`)}
           aria-pressed={status === chosen}
           onClick={() => change({ status, errorCause: null })}
         >

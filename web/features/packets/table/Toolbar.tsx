@@ -11,7 +11,9 @@ import type { ChangeView } from '../use-view';
 import type { View } from '../view';
 
 // The editor is large, and the rows should not wait for it.
-const ExpressionEditor = dynamic(async () => (await import('@/features/editor/ExpressionEditor')).ExpressionEditor);
+const ExpressionEditor = dynamic(async () => (await import('@/features/editor/ExpressionEditor')).ExpressionEditor, {
+  loading: () => <Box h={36} />,
+});
 
 const TYPING_PAUSE_MILLISECONDS = 300;
 
@@ -54,6 +56,7 @@ function SearchBox({ view, change }: Pick<ToolbarProps, 'view' | 'change'>) {
       placeholder={t('search')}
       leftSection={<IconSearch size={14} />}
       value={draft.text}
+      onKeyDown={({ key }) => key === 'Enter' && search.flush()}
       onChange={({ target }) => {
         draft.type(target.value);
         search(target.value);
@@ -68,8 +71,9 @@ function FilterBox({
   view,
   change,
   exampleField = 'inn',
+  autoFocus,
   onClose,
-}: ToolbarProps & { onClose: () => void }) {
+}: ToolbarProps & { autoFocus: boolean; onClose: () => void }) {
   const t = useMessages(messages);
   const draft = useDraft(view.filter);
   const apply = () => change({ filter: draft.text.trim() });
@@ -86,6 +90,7 @@ function FilterBox({
           ariaLabel={t('filterLabel')}
           placeholder={`{{${exampleField}}} IS NOT NULL`}
           singleLine
+          autoFocus={autoFocus}
           preview={false}
         />
       </Box>
@@ -158,7 +163,7 @@ export function Toolbar(props: ToolbarProps) {
       <Group gap="xs" ml="auto">
         {props.children}
       </Group>
-      {filtering && <FilterBox {...props} onClose={closeFilter} />}
+      {filtering && <FilterBox {...props} autoFocus={filterAsked} onClose={closeFilter} />}
     </Group>
   );
 }

@@ -1,7 +1,11 @@
+import { clamp } from '@mantine/hooks';
 import type { ParamChanges } from '../view';
 
-export const MIN_WIDTH = 70;
-export const MAX_WIDTH = 1200;
+const MIN_WIDTH = 70;
+const MAX_WIDTH = 1200;
+
+/** The column that tells why a packet was filtered or failed. No reference holds a brace. */
+export const REASON = '{reason}';
 
 export interface Column {
   /** A reference without braces: an own field, or `processor.field`. */
@@ -12,7 +16,18 @@ export interface Column {
   width?: number;
 }
 
-export const DEFAULT_LAYOUT = { add: null, hide: null, only: null, move: null, width: null };
+export interface Layout {
+  /** The payloads' and the ancestors' columns, hidden ones included. */
+  all: Column[];
+  /** What the table draws. */
+  shown: Column[];
+  /** How many of those stay in sight while the others scroll. */
+  frozen: number;
+}
+
+export const DEFAULT_LAYOUT = { add: null, hide: null, only: null, move: null, width: null, freeze: null };
+
+export const allowedWidth = (width: number, widest = MAX_WIDTH) => Math.round(clamp(width, MIN_WIDTH, widest));
 
 /** Splits the URL's `12:name` entries. */
 function numbered(entries: string[]): [reference: string, value: number][] {
@@ -23,10 +38,10 @@ function numbered(entries: string[]): [reference: string, value: number][] {
 }
 
 /**
- * The table's columns, hidden ones included. The URL holds only the departures from the payloads' own columns, so
- * that it stays short with hundreds of them and new fields still appear.
+ * The URL holds only the departures from the payloads' own columns, so that it stays short with hundreds of them and
+ * new fields still appear.
  */
-export function readColumns(params: URLSearchParams, ownFields: string[]): Column[] {
+export function readLayout(params: URLSearchParams, ownFields: string[], withReason: boolean): Layout {
   const references = [...new Set([...ownFields, ...params.getAll('add')])];
   for (const [reference, index] of numbered(params.getAll('move'))) {
     const from = references.indexOf(reference);
@@ -34,12 +49,17 @@ export function readColumns(params: URLSearchParams, ownFields: string[]): Colum
   }
   const [own, hidden, only] = [new Set(ownFields), new Set(params.getAll('hide')), new Set(params.getAll('only'))];
   const widths = new Map(numbered(params.getAll('width')));
-  return references.map((reference) => ({
+  const all = references.map((reference) => ({
     reference,
     inherited: !own.has(reference),
     hidden: only.size > 0 ? !only.has(reference) : hidden.has(reference),
     width: widths.get(reference),
   }));
+  const shown = all.filter((column) => !column.hidden);
+  const frozen = params.has('freeze') && shown.length > 0 ? 1 : 0;
+  if (withReason)
+    shown.splice(frozen, 0, { reference: REASON, inherited: true, hidden: false, width: widths.get(REASON) });
+  return { all, shown, frozen };
 }
 
 /** Hides exactly the columns that `isHidden` picks, naming the shorter half. */
@@ -66,6 +86,6 @@ export function moving(params: URLSearchParams, reference: string, index: number
 }
 
 export function resizing(params: URLSearchParams, reference: string, width: number): ParamChanges {
-  const widths = new Map(numbered(params.getAll('width'))).set(reference, Math.round(width));
+  const widths = new Map(numbered(params.getAll('width'))).set(reference, allowedWidth(width));
   return { width: [...widths].map(([name, pixels]) => `${pixels}:${name}`) };
 }

@@ -1,6 +1,8 @@
 import type { ApolloClient } from '@apollo/client';
 import { graphql, type VariablesOf } from '@/lib/graphql';
-import type { Payload } from '../values';
+import type { Outcome } from '../lineage/OutcomeReason';
+import { isAbsent, type Payload } from '../values';
+import { REASON } from './column-layout';
 import type { Slice } from './page';
 
 const PageQuery = graphql(`
@@ -14,6 +16,7 @@ const PageQuery = graphql(`
     $before: String
     $references: [String!]!
     $inherits: Boolean!
+    $withReason: Boolean!
   ) {
     processor(id: $id) {
       packets(where: $where, orderBy: $orderBy, first: $first, after: $after, last: $last, before: $before) {
@@ -32,6 +35,17 @@ const PageQuery = graphql(`
             stale
             payload
             values(references: $references) @include(if: $inherits)
+            outcomes @include(if: $withReason) {
+              status
+              reason
+              failedConditions {
+                condition
+                values {
+                  reference
+                  value
+                }
+              }
+            }
           }
         }
       }
@@ -65,6 +79,15 @@ export const RowChanges = graphql(`
   }
 `);
 
+/** On one line, and for a filter in no language: each failed condition with the values that it saw. */
+function reasonOf({ reason, failedConditions }: Pick<Outcome, 'reason' | 'failedConditions'>): string {
+  const failures = failedConditions.map(({ condition, values }) => {
+    const seen = values.filter(({ value }) => !isAbsent(value)).map(({ value }) => JSON.stringify(value));
+    return seen.length > 0 ? `${condition} (${seen.join(', ')})` : condition;
+  });
+  return failures.join('; ') || (reason ?? '');
+}
+
 export async function readSlice(
   client: ApolloClient,
   variables: Omit<VariablesOf<typeof PageQuery>, 'inherits'>,
@@ -78,11 +101,19 @@ export async function readSlice(
   });
   if (!data?.processor) throw Object.assign(new Error('The processor has been deleted.'), { code: 'NOT_FOUND' });
   const { edges, offset, pageInfo, changesCursor } = data.processor.packets;
-  const rows = edges.map(({ cursor, node: { values, payload, ...packet } }) => ({
+  const rows = edges.map(({ cursor, node: { values, payload, outcomes, ...packet } }) => ({
     ...packet,
     cursor,
     payload: payload as Payload,
-    inherited: Object.fromEntries(references.map((reference, index) => [reference, values?.[index]])),
+    inherited: {
+      ...Object.fromEntries(references.map((reference, index) => [reference, values?.[index]])),
+      ...(outcomes && {
+        [REASON]: outcomes
+          .filter(({ status }) => status === packet.status)
+          .map(reasonOf)
+          .join('; '),
+      }),
+    },
   }));
   return {
     rows,

@@ -8,7 +8,7 @@ export interface Row {
   error: string | null;
   stale: boolean;
   payload: Payload;
-  /** Values of the ancestors' columns, by reference. */
+  /** Values of the ancestors' columns and the reason, by reference. */
   inherited: Payload;
 }
 

@@ -4,7 +4,7 @@ import type { Processor } from '@/features/funnels/live-funnel';
 import { useLive, useRefetchOnReconnect } from '@/lib/live';
 import { useRequest } from '@/lib/use-request';
 import { useCatchUp } from '../use-catch-up';
-import { countOf, isSearched, whereOf, type View } from '../view';
+import { countOf, hasReasons, isSearched, whereOf, type View } from '../view';
 import { pageOf, withChanges, withFollowing, type Page } from './page';
 import { CountQuery, readSlice, RowChanges } from './page-queries';
 
@@ -35,7 +35,13 @@ interface LivePageOptions {
 export function useLivePage({ processor, funnelVersion, view, references, onDeleted }: LivePageOptions) {
   const client = useApolloClient();
   const { position, size } = view;
-  const asked = { id: processor.id, where: whereOf(view), orderBy: view.order, references };
+  const asked = {
+    id: processor.id,
+    where: whereOf(view),
+    orderBy: view.order,
+    references,
+    withReason: hasReasons(view),
+  };
   const countsNow = JSON.stringify(processor.counts);
   const place = JSON.stringify([asked.where, view.order, position, size]);
 

@@ -23,23 +23,27 @@ export function useSelection(viewKey: string) {
     });
   }, []);
 
-  return useMemo(
-    () => ({
-      ids: chosen.ids,
-      all: chosen.all,
+  return useMemo(() => {
+    const { ids, all } = chosen;
+    const clear = () => setChosen((before) => ({ ...before, ...NOTHING }));
+    return {
+      ids,
+      all,
       mark,
-      /** Drops deleted packets. "All that match" stays as it is. */
-      forget: (ids: readonly string[]) =>
-        !chosen.all &&
-        mark(
-          ids.filter((id) => chosen.ids.has(id)),
-          false,
-        ),
+      clear,
+      has: (id: string) => all || ids.has(id),
+      togglePage: (page: string[]) => (all ? clear() : mark(page, !page.every((id) => ids.has(id)))),
       selectAll: () => setChosen((before) => ({ ...before, all: true })),
-      clear: () => setChosen((before) => ({ ...before, ...NOTHING })),
-    }),
-    [chosen, mark],
-  );
+      /** Drops deleted packets. "All that match" stays as it is. */
+      forget(deleted: readonly string[]) {
+        if (!all)
+          mark(
+            deleted.filter((id) => ids.has(id)),
+            false,
+          );
+      },
+    };
+  }, [chosen, mark]);
 }
 
 export type Selection = ReturnType<typeof useSelection>;
