@@ -6,10 +6,16 @@ import { mapTemplates, templatesOf } from '../processors/templates';
 /** The parts of a processor, stored or only defined, that can name others. */
 type Reader = Configured & { filter?: string | null; when?: string | null };
 
-/** The references in its filter, `when` and templates, each once and without braces. */
+/** A validate names the fields that it checks without braces, and they too may be `processor.field`. */
+function checkedFieldsOf({ kind, config }: Configured): [reference: string, format: string][] {
+  return kind === 'validate' ? Object.entries((config as { fields: Record<string, string> }).fields) : [];
+}
+
+/** The references in its filter, `when` and settings, each once and without braces. */
 export function referencesOf(processor: Reader): string[] {
   const inConditions = [processor.filter, processor.when].flatMap((text) => referencesInFilter(text ?? ''));
-  return [...new Set([...inConditions, ...templatesOf(processor).flatMap(referencesInTemplate)])];
+  const checked = checkedFieldsOf(processor).map(([reference]) => reference);
+  return [...new Set([...inConditions, ...checked, ...templatesOf(processor).flatMap(referencesInTemplate)])];
 }
 
 /** A lookup names its table's fields without braces, and they too may be `processor.field`. */
@@ -39,9 +45,11 @@ export function allReferencesOf(processor: Reader): string[] {
 /** The processor, with its references and its `table` following another's change of name. */
 export function withRenamed<Processor extends Reader>(processor: Processor, from: string, to: string): Processor {
   const { kind, filter, when } = processor;
-  const config: { table?: string } = mapTemplates(
+  const renamed = (field: string) => (field.startsWith(`${from}.`) ? to + field.slice(from.length) : field);
+  const checked = checkedFieldsOf(processor).map(([field, format]) => [renamed(field), format] as const);
+  const config: { table?: string } = mapTemplates<object>(
     kindNamed(kind),
-    mapTableFields(processor, (field) => (field.startsWith(`${from}.`) ? to + field.slice(from.length) : field)),
+    { ...mapTableFields(processor, renamed), ...(checked.length > 0 && { fields: Object.fromEntries(checked) }) },
     (text) => renameInTemplate(text, from, to),
   );
   return {
