@@ -4,12 +4,12 @@ import { oneRow, type Database, type Queryable, type Tx } from '../db/database';
 import { purgeCachedAnswers } from '../outbound/cache';
 import { PacketView, type PacketWhere } from '../packets/view';
 import { funnelIdOf, type Graph } from '../store/graph';
+import { packetsBy } from '../store/spans';
 import { confirmedPlan, preview, type Deletion } from './deletion';
 import { erase } from './erase';
 import type { Impact } from './impact';
 import { withDescendants, type Plan } from './plan';
 import { allOf, packetsOf } from './walk';
-import { packetsBy } from '../store/spans';
 
 export enum DeletionMode {
   ALL_OF_PROCESSOR = 'ALL_OF_PROCESSOR',
@@ -37,7 +37,7 @@ export async function deletePackets(db: Database, request: DeletionRequest, conf
     const { graph, plan } = await confirmedPlan(tx, deletion, confirmation);
     if (request.purgeCache) {
       // A packet's data is in the answer that made it, as well as in those that were asked for with it.
-      const packets = packetsBy('id', plan.undoneIds ?? plan.ids);
+      const packets = packetsBy('id', plan.undoneIds ?? plan.ids.concat(plan.crossedIds ?? []));
       await purgeCachedAnswers(tx, sql`select unnest(array[p.id, p.parent_id]) from ${packets}`);
     }
     await erase(tx, graph, plan);
@@ -81,5 +81,6 @@ async function planChosen(tx: Tx, graph: Graph, request: DeletionRequest): Promi
   const view = new PacketView(graph, request.processorId, request.where ?? { ids: request.packetIds });
   const { chosen } = await oneRow<{ chosen: number[] }>(tx, sql`select array(${view.select()}) as chosen`);
   if (request.mode === DeletionMode.CURRENT_ONLY) return { ids: chosen, detaches: true };
-  return { ids: (await withDescendants(tx, { live: chosen, deleted: [] })).live };
+  const { live, deleted } = await withDescendants(tx, { live: chosen, deleted: [] });
+  return { ids: live, crossedIds: deleted };
 }

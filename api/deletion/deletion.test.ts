@@ -146,6 +146,72 @@ test('a deleted payload cannot be read through a reason, and watchers hear of it
   expect(await server.db.rows(sql`select * from outcome_note where packet_id = ${packetIds[0]}`)).toEqual([]);
 });
 
+test("an error's reason no longer quotes a deleted ancestor, and keeps all else", async () => {
+  const check = (name: string, field: string) => ({
+    name,
+    kind: 'validate',
+    sources: ['masked'],
+    config: { fields: { [field]: 'email' } },
+  });
+  const funnel = await funnelOn(server, [
+    { name: 'rows', kind: 'input' },
+    { name: 'masked', kind: 'set', sources: ['rows'], config: { fields: { email: 'hidden' } } },
+    check('above', 'rows.email'),
+    check('own', 'email'),
+    pass('chosen', 'masked', { filter: '{{rows.email}} == "other"' }),
+  ]);
+  const [id] = await funnel.add('rows', [{ email: 'private words' }, { email: 'public words' }]);
+  await funnel.run();
+  const input = { mode: 'CURRENT_ONLY', packetIds: [id] };
+  expect((await funnel.impact('rows', input)).lostReferences.map(({ processor }) => processor.name)).toEqual([
+    'above',
+    'chosen',
+  ]);
+  await funnel.delete('rows', input);
+
+  const [orphan, other] = await funnel.packets('masked', 'chainData outcomes { reason }');
+  expect(JSON.stringify(orphan)).not.toContain('private');
+  expect(orphan.outcomes.slice(0, 2)).toEqual([
+    { reason: '"rows.email" is not a valid email address' },
+    { reason: '"email" is not a valid email address: hidden' },
+  ]);
+  expect(other.outcomes[0].reason).toContain('public words');
+});
+
+test('a rejected lead stays away when its key comes again, until the dedupe is cleared', async () => {
+  const funnel = await ranFunnel();
+  await funnel.delete('rows', { mode: 'WITH_DESCENDANTS', where: { search: 'two' } });
+  await funnel.add('rows', [{ inn: 'two' }]);
+  await funnel.run();
+  expect(await funnel.values('last', 'inn')).toEqual(['one']);
+  await funnel.delete('unique', { ...ALL, alsoDownstream: true });
+  await funnel.run();
+  expect(await funnel.values('last', 'inn')).toEqual(['one', 'two']);
+});
+
+test('clearing and running again does not pile up tombstones', async () => {
+  const funnel = await ranFunnel();
+  await funnel.clearResults();
+  expect(await rowsLeft([funnel.ids.unique, funnel.ids.last])).toEqual(['chunk']);
+});
+
+test('a purge reaches the answers to calls for descendants that went earlier', async () => {
+  const funnel = await funnelOn(server, [
+    { name: 'rows', kind: 'input' },
+    pass('a', 'rows'),
+    pass('b', 'a'),
+    enrichStep('enriched', 'b'),
+  ]);
+  await funnel.add('rows', [{ name: 'far' }]);
+  await funnel.run();
+  await funnel.clearResults();
+  await funnel.delete('rows', { mode: 'WITH_DESCENDANTS', where: {}, purgeCache: true });
+  service.takeAsked();
+  await funnel.add('rows', [{ name: 'far' }]);
+  await funnel.run();
+  expect(service.takeAsked()).toEqual(['far']);
+});
+
 test('clearing forgets columns, idempotency keys and imported files', async () => {
   const funnel = await ranFunnel();
   const importFile = async () => {

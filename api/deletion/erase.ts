@@ -6,10 +6,11 @@ import { sourcesWithOutcomes } from '../funnels/waiting';
 import { forgetPackets } from '../packets/search-text';
 import { STATUSES } from '../store/chunk';
 import type { Graph } from '../store/graph';
-import { writeChanges, type Marks, type Rewrite } from '../store/write-changes';
+import { writeChanges, type Marks } from '../store/write-changes';
 import { freeKeys } from './dedupe-keys';
+import { withdrawQuotes } from './lost-references';
 import { processorsOf, type Plan } from './plan';
-import { spansOf } from '../store/spans';
+import { bury, isAmong } from './tombstones';
 
 /** What a processor remembers besides its packets, and the column that names it. */
 const MEMORIES = {
@@ -22,7 +23,7 @@ const MEMORIES = {
   imported_file: 'processor_id',
 };
 
-/** Carries out a plan that was made under `lockedPlan`'s locks. It ends with `writeChanges`. */
+/** Carries out a plan that was made under `confirmedPlan`'s locks. It ends with `writeChanges`. */
 export async function erase(tx: Tx, graph: Graph, plan: Plan): Promise<void> {
   const { ids, undoneIds, cleared = [], marks = [] } = plan;
   const clearedIds = cleared.map(({ id }) => id);
@@ -36,18 +37,17 @@ export async function erase(tx: Tx, graph: Graph, plan: Plan): Promise<void> {
     }
   }
 
-  await tx.rows(sql`
-    update packet p set payload = null, undone = ${undoneIds ? true : null} from ${spansOf(undoneIds ?? ids)}
-    where p.id between span.first and span.last and p.undone is null`);
+  if (plan.detaches) await withdrawQuotes(tx, graph, ids);
+  await bury(tx, plan);
   // A note may quote its packet.
-  await tx.rows(sql`delete from outcome_note using ${spansOf(ids)} where packet_id between span.first and span.last`);
+  await tx.rows(sql`delete from outcome_note where ${isAmong('outcome_note', 'packet_id', ids)}`);
   for (const { consumerId, packetIds } of marks) {
     await tx.rows(sql`
-      delete from outcome_note where consumer_id = ${consumerId} and packet_id = any(${idList(packetIds)})`);
+      delete from outcome_note where consumer_id = ${consumerId} and ${isAmong('outcome_note', 'packet_id', packetIds)}`);
   }
   await forgetPackets(tx, ids);
 
-  const rewrites: Rewrite[] = [];
+  const rewrites = [...(plan.rewrites ?? [])];
   for (const id of clearedIds) rewrites.push({ consumerId: id, sourceIds: await sourcesWithOutcomes(tx, id) });
   await writeChanges(tx, {
     deletedIds: ids,

@@ -12,7 +12,24 @@ beforeAll(async () => (server = await startTestServer()));
 afterAll(() => server.close());
 
 const anyAction = fc.record({
-  type: fc.constantFrom('add', 'run', 'run', 'run', 'runOne', 'ids', 'ids', 'where', 'clear', 'clear', 'clearResults'),
+  type: fc.constantFrom(
+    'add',
+    'add',
+    'run',
+    'run',
+    'run',
+    'run',
+    'runOne',
+    'ids',
+    'ids',
+    'ids',
+    'where',
+    'where',
+    'clear',
+    'clear',
+    'clear',
+    'clearResults',
+  ),
   processor: fc.nat(),
   rows: anyRows,
   picks: fc.array(fc.nat(), { minLength: 1, maxLength: 3 }),
@@ -29,7 +46,7 @@ class Session {
     private readonly funnel: ApiFunnel,
     private readonly steps: Step[],
   ) {
-    this.names = [...INPUTS, ...steps.map(({ name }) => name)];
+    this.names = [...INPUTS, 'register', ...steps.map(({ name }) => name)];
   }
 
   async act({ type, processor, rows, picks, deep, status }) {
@@ -48,7 +65,7 @@ class Session {
       // Among them are deleted packets and another processor's, which choose nothing.
       const own = model.packets.filter((packet) => packet.processor === name);
       const picked = [...picks.flatMap((pick) => own[pick % own.length] ?? []), model.packets[0]];
-      const chosen = picked.filter((packet) => model.live(name).includes(packet));
+      const chosen = model.live(name).filter((packet) => picked.includes(packet));
       await this.delete(name, { mode, packetIds: picked.map(({ id }) => id) }, deleteChosen(chosen));
     }
     if (type === 'where') {
@@ -62,7 +79,13 @@ class Session {
     }
     if (type === 'clearResults') {
       const impact = await funnel.ask(`{ clearResultsImpact(funnelId: ${funnel.id}) { ${IMPACT} } }`);
-      expectImpact(impact, model.clear(this.names.slice(INPUTS.length), false));
+      expectImpact(
+        impact,
+        model.clear(
+          steps.map(({ name }) => name),
+          false,
+        ),
+      );
       expect(await funnel.clearResults(impact.confirmation)).toBe(impact.total);
     }
   }
@@ -124,7 +147,8 @@ function asSeen(packet: ModelPacket) {
 }
 
 function expectImpact(impact, expected: object) {
-  expect({ total: impact.total, counts: countsOf(impact), detached: impact.detached }).toEqual(expected);
+  const { total, detached, wouldDuplicate } = impact;
+  expect({ total, counts: countsOf(impact), detached, wouldDuplicate }).toEqual(expected);
 }
 
 test('random funnels, runs and deletions agree with a simple model, and each preview with its deletion', async () => {
@@ -133,7 +157,7 @@ test('random funnels, runs and deletions agree with a simple model, and each pre
     fc.asyncProperty(anySteps, anyRows, anyRows, actions, async (steps, left, right, actions) => {
       const funnel = await funnelOn(server, processorsOf(steps));
       const session = new Session(funnel, steps);
-      await funnel.add('register', REGISTER);
+      await session.add('register', REGISTER);
       await session.add('left', left);
       await session.add('right', right);
       await session.run(steps);

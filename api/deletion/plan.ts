@@ -2,12 +2,14 @@ import { createHash } from 'node:crypto';
 import type { Queryable } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { processorIdOf } from '../db/ids';
-import type { Marks } from '../store/write-changes';
+import type { Marks, Rewrite } from '../store/write-changes';
 import { allOf, descendantsOf, merged, packetsOf, type Found } from './walk';
 
 export interface Plan {
   /** The packets that go. Tombstones are not among them. */
   ids: number[];
+  /** Earlier tombstones that it crosses. */
+  crossedIds?: number[];
   /** Their descendants stay. */
   detaches?: boolean;
   /**
@@ -19,6 +21,7 @@ export interface Plan {
   cleared?: ProcessorEntity[];
   /** Outcomes that the deletion replaces, such as those of inputs that are to be taken again. */
   marks?: Marks[];
+  rewrites?: Rewrite[];
 }
 
 export async function packetsOfAll(db: Queryable, processors: ProcessorEntity[]): Promise<Found> {

@@ -45,11 +45,6 @@ export async function deleteProcessor(db: Database, processorId: number, confirm
   const removal = await processorRemoval(db, processorId);
   return db.transaction(async (tx) => {
     const { graph, plan } = await confirmedPlan(tx, removal, confirmation);
-    // Tombstones stay only where a walk or a cost report must cross them.
-    await tx.rows(sql`
-      delete from packet where ${madeBy('id', processorId)}
-        and not exists (select from packet where ${madeBy('parent_id', processorId)})
-        and not exists (select from ledger where ${madeBy('packet_id', processorId)})`);
     await erase(tx, graph, plan);
     await dropProcessor(tx, processorId);
     return plan.ids.length;

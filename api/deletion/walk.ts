@@ -1,6 +1,6 @@
 import sql, { type Sql } from 'sql-template-tag';
 import { oneRow, type Queryable } from '../db/database';
-import { firstIdOf, lastIdOf } from '../db/ids';
+import { madeBy } from '../db/ids';
 import { packetsBy } from '../store/spans';
 
 /** Packet ids, split by whether the packet is still there or only its tombstone. */
@@ -24,9 +24,8 @@ function find(db: Queryable, packets: Sql): Promise<Found> {
   );
 }
 
-/** Its packets, or those of them with an id below `below`. */
-export function packetsOf(db: Queryable, processorId: number, below = lastIdOf(processorId)): Promise<Found> {
-  return find(db, sql`packet p where p.id >= ${firstIdOf(processorId)} and p.id < ${below}`);
+export function packetsOf(db: Queryable, processorId: number): Promise<Found> {
+  return find(db, sql`packet p where ${madeBy('p.id', processorId)}`);
 }
 
 /** `condition` reads the child `p`. */

@@ -74,6 +74,47 @@ test('new input starts a run, and input that comes during it one more', async ()
   expect(await funnel.values('enriched', 'name')).toEqual(['b1', 'b2', 'b3', 'b4', 'b5']);
 });
 
+test("a tick that falls in an unfinished run waits for it, and no other funnel's does", async () => {
+  const processors = [{ name: 'rows', kind: 'input' }, enrichStep('enriched', 'rows')];
+  const schedule = { ...YEARLY, budget: { calls: 1 } };
+  const [funnel, other] = [
+    await funnelOn(server, processors, { schedule }),
+    await funnelOn(server, processors, { schedule }),
+  ];
+  await funnel.add('rows', [{ name: 'c1' }, { name: 'c2' }]);
+  await tick(funnel);
+  const [paused] = await untilRuns(funnel, 1, 'PAUSED');
+  for (const due of [funnel, funnel, other]) await tick(due);
+  await untilRuns(other, 1, 'COMPLETED');
+  expect(await runsOf(funnel)).toHaveLength(1);
+
+  await server.query(`mutation { cancelRun(id: ${paused.id}) { run { id } } }`);
+  await untilRuns(funnel, 2, 'COMPLETED');
+  await startDueRuns(server.db);
+  expect(await runsOf(funnel)).toHaveLength(2);
+  expect(await funnel.values('enriched', 'name')).toEqual(['c1', 'c2']);
+});
+
+test('rows that are imported and pushed at once, while runs come and go, are all taken once', async () => {
+  const processors = [
+    { name: 'rows', kind: 'input' },
+    { name: 'last', kind: 'filter', sources: ['rows'] },
+  ];
+  const funnel = await funnelOn(server, processors, { autoRun: {} });
+  const push = async (from: number) => {
+    for (let n = from; n < from + 10; n++) await Promise.all([funnel.add('rows', [{ n }]), startDueRuns(server.db)]);
+  };
+  const path = `/api/processors/${funnel.ids.rows}/import?name=rows.json`;
+  await Promise.all([push(10), push(20), server.fetch(path, { method: 'POST', body: '[{"n": 30}]' })]);
+
+  const updates = server.subscribe(
+    `subscription { funnelUpdated(id: ${funnel.id}) { processors { counts { total } } } }`,
+  );
+  await updates.until(({ funnelUpdated }) => funnelUpdated.processors[1].counts.total >= 21);
+  await updates.stop();
+  expect(await funnel.values('last', 'n')).toEqual(Array.from({ length: 21 }, (_, n) => n + 10));
+});
+
 test('a funnel that cannot run loses its tick', async () => {
   const funnel = await funnelOn(server, [{ name: 'rows', kind: 'input' }], { schedule: YEARLY });
   await tick(funnel);

@@ -9,6 +9,7 @@ import {
   keyFieldOf,
   processorsOf,
   REGISTER,
+  whenOf,
   type Step,
 } from '../test/random-funnel';
 import { startTestServer, type TestServer } from '../test/server';
@@ -61,49 +62,63 @@ function dedupesThatKeptALaterRecord(processors): string[] {
     .map(({ processor }) => processor.name);
 }
 
-const anyEdit = fc.record({ step: fc.nat(), settings: fc.boolean(), range: anyRange });
+function keysOf(dedupe: Step, processors): string[] {
+  const { nodes } = processors.find(({ name }) => name === dedupe.name).packets;
+  return nodes.map(({ chainData }) => chainData[dedupe.name][keyFieldOf(dedupe)]).sort();
+}
+
+const anyEdit = fc.record({
+  step: fc.nat(),
+  type: fc.constantFrom('filter', 'filter', 'settings', 'settings', 'when'),
+  range: anyRange,
+});
+
+/** Gives how many packets the edit's preview said would go, and how many inputs would newly pass. */
+async function makeEdit(funnel: ApiFunnel, step: Step, edit) {
+  if (edit.type === 'filter') {
+    step.range = edit.range;
+    const { impact, nowPassing } = await funnel.whatIf(step.name, filterOf(step));
+    await funnel.applyFilter(step.name, filterOf(step), { confirmation: impact.confirmation });
+    await funnel.run();
+    return { deleted: impact.total, newcomers: nowPassing };
+  }
+  if (edit.type === 'when') step.guarded = !step.guarded;
+  else step.variant = 1 - step.variant;
+  await funnel.edit(step.name, { config: configOf(step), when: whenOf(step) });
+  return { deleted: (await funnel.redoImpact(step.name)).total, newcomers: 0 };
+}
 
 test('an edit that is applied or redone ends as a fresh run of the edited funnel does', async () => {
   const edits = fc.array(anyEdit, { minLength: 1, maxLength: 3 });
-  const seen = { exact: 0, deleted: 0, newcomers: 0 };
+  const seen = { deleted: 0, newcomers: 0, dedupesThatDiffered: 0 };
   await fc.assert(
     fc.asyncProperty(anySteps, anyRows, anyRows, edits, async (original, left, right, edits) => {
       const steps = original.map((step) => ({ ...step }));
       const funnel = await runFresh(steps, left, right);
       for (const edit of edits) {
-        const step = steps[edit.step % steps.length];
-        if (edit.settings && step.kind !== 'filter') {
-          step.variant = 1 - step.variant;
-          await funnel.edit(step.name, { config: configOf(step) });
-          seen.deleted += (await funnel.redoImpact(step.name)).total;
-          if ((await funnel.processor(step.name, 'isStale')).isStale) await funnel.redo(step.name);
-        } else {
-          step.range = edit.range;
-          const { impact, nowPassing } = await funnel.whatIf(step.name, filterOf(step));
-          await funnel.applyFilter(step.name, filterOf(step), { confirmation: impact.confirmation });
-          seen.deleted += impact.total;
-          seen.newcomers += nowPassing;
-        }
-        await funnel.run();
+        const { deleted, newcomers } = await makeEdit(funnel, steps[edit.step % steps.length], edit);
+        seen.deleted += deleted;
+        seen.newcomers += newcomers;
+        // The edited step, and those that read it as their table.
+        for (const { name } of steps) if ((await funnel.processor(name, 'isStale')).isStale) await funnel.redo(name);
       }
 
-      const [edited, fresh] = [await readAll(funnel), await readAll(await runFresh(steps, left, right))];
+      const fresh = await readAll(await runFresh(steps, left, right));
+      let edited = await readAll(funnel);
       expect(edited.filter(({ staleCount, isStale }) => staleCount > 0 || isStale)).toEqual([]);
-      const [kept] = steps.filter(({ name }) => dedupesThatKeptALaterRecord(edited).includes(name));
-      if (kept) {
-        // It passes the same keys, though for some of them another record.
-        const keysIn = (processors) => {
-          const { nodes } = processors.find(({ name }) => name === kept.name).packets;
-          return nodes.map(({ chainData }) => chainData[kept.name][keyFieldOf(kept)]).sort();
-        };
-        expect(keysIn(edited)).toEqual(keysIn(fresh));
-      } else {
-        expect(edited.map(contentOf)).toEqual(fresh.map(contentOf));
-        seen.exact++;
+      for (const step of steps) {
+        if (!dedupesThatKeptALaterRecord(edited).includes(step.name)) continue;
+        // It passes the same keys, though for some of them another record. Nothing else may differ.
+        expect(keysOf(step, edited)).toEqual(keysOf(step, fresh));
+        await funnel.delete(step.name, { mode: 'ALL_OF_PROCESSOR', alsoDownstream: true });
+        await funnel.run();
+        edited = await readAll(funnel);
+        seen.dedupesThatDiffered++;
       }
+      expect(edited.map(contentOf)).toEqual(fresh.map(contentOf));
     }),
     { seed: SEED, numRuns: FUNNELS, endOnFailure: true, unbiased: true },
   );
-  expect(seen.exact).toBeGreaterThan(FUNNELS / 2);
+  expect(seen.dedupesThatDiffered).toBeLessThan(FUNNELS / 4);
   expect(Math.min(seen.deleted, seen.newcomers)).toBeGreaterThan(0);
 }, 600_000);

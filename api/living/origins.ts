@@ -13,6 +13,7 @@ import type { Graph } from '../store/graph';
 
 const VALUES_IN_A_LABEL = 3;
 const LABEL_LENGTH = 200;
+const ROOTS_PER_READ = 2000;
 
 /** How the yield report groups packets. */
 export interface Origins {
@@ -60,13 +61,16 @@ export function fieldOrigins(graph: Graph, steps: ProcessorEntity[], reference: 
 
 /** A root's first few values. Deleted roots have no label. */
 export async function labelsOfRoots(db: Queryable, graph: Graph, ids: number[]): Promise<Map<number, string>> {
-  const roots = await db.rows<{ id: number; payload: JsonObject }>(
-    sql`select p.id, p.payload from ${packetsBy('id', ids)} where p.payload is not null`,
-  );
-  return new Map(
-    roots.map(({ id, payload }) => {
+  const labels = new Map<number, string>();
+  const sorted = Array.from(Float64Array.from(ids).sort());
+  for (let from = 0; from < sorted.length; from += ROOTS_PER_READ) {
+    const roots = await db.rows<{ id: number; payload: JsonObject }>(sql`
+      select p.id, p.payload from ${packetsBy('id', sorted.slice(from, from + ROOTS_PER_READ))}
+      where p.payload is not null`);
+    for (const { id, payload } of roots) {
       const values = graph.get(processorIdOf(id)).columns.map((column) => textForm(payload[column]));
-      return [id, values.filter(Boolean).slice(0, VALUES_IN_A_LABEL).join(' · ').slice(0, LABEL_LENGTH)];
-    }),
-  );
+      labels.set(id, values.filter(Boolean).slice(0, VALUES_IN_A_LABEL).join(' · ').slice(0, LABEL_LENGTH));
+    }
+  }
+  return labels;
 }

@@ -14,11 +14,11 @@ afterAll(async () => {
 });
 
 /** rows → chosen → enriched → last, run on the sizes 1 to 5. `prefix` keeps its names out of the other tests' cache. */
-async function ranFunnel(prefix: string) {
+async function ranFunnel(prefix: string, settings = {}) {
   const funnel = await funnelOn(server, [
     { name: 'rows', kind: 'input' },
     { name: 'chosen', kind: 'filter', sources: ['rows'], filter: '{{n}} <= 3' },
-    enrichStep('enriched', 'chosen'),
+    enrichStep('enriched', 'chosen', { config: { ...enrichConfig(), ...settings } }),
     { name: 'last', kind: 'filter', sources: ['enriched'] },
   ]);
   await funnel.add(
@@ -36,7 +36,7 @@ describe('a changed filter', () => {
   const MIDDLE = '{{n}} >= 2 AND {{n}} <= 4';
 
   test('is previewed, and applying it calls for the newcomers alone', async () => {
-    const funnel = await ranFunnel('a');
+    const funnel = await ranFunnel('a', { cacheDays: 0 });
     const whatIf = await funnel.whatIf('chosen', MIDDLE);
     expect(whatIf).toMatchObject({
       nowPassing: 1,
@@ -82,6 +82,80 @@ describe('a changed filter', () => {
   });
 });
 
+describe('a filter that is narrowed and widened again', () => {
+  async function apply(funnel, name: string, filter: string | null) {
+    const whatIf = await funnel.whatIf(name, filter);
+    await funnel.applyFilter(name, filter, { confirmation: whatIf.impact.confirmation });
+    await funnel.run();
+    return whatIf;
+  }
+
+  test('does not bring back an output that was deleted', async () => {
+    const funnel = await ranFunnel('h');
+    await funnel.delete('chosen', { mode: 'WITH_DESCENDANTS', where: { filter: '{{n}} == 1' } });
+    expect(await apply(funnel, 'chosen', '{{n}} == 3')).toMatchObject({ nowFailing: 1, impact: { total: 3 } });
+    await apply(funnel, 'chosen', null);
+    expect(await funnel.values('last', 'n')).toEqual([2, 3, 4, 5]);
+  });
+
+  test('takes back the hits of a query that a repeated search had already filtered', async () => {
+    const funnel = await funnelOn(server, [{ name: 'queries', kind: 'input' }, searchStep('search', 'queries')]);
+    await funnel.add('queries', [{ query: 'i' }, { query: 'j' }]);
+    await funnel.run();
+    await funnel.edit('search', { filter: '{{query}} == "none"' });
+    await funnel.run({ searchAgain: true });
+    await apply(funnel, 'search', '{{query}} == "j"');
+    expect(await funnel.values('search', 'name')).not.toContain('i1');
+  });
+});
+
+test.each([
+  ['an input', 'rows', '{{n}} > 1'],
+  ['a processor that is not upstream', 'chosen', '{{last.n}} > 1'],
+  ['an over-long text', 'chosen', `{{n}} == "${'x'.repeat(100_000)}"`],
+])('a filter on %s is refused', async (_, name, filter) => {
+  const funnel = await ranFunnel('k');
+  await expect(funnel.applyFilter(name, filter)).rejects.toMatchObject({ code: expect.stringMatching(/^INVALID_/) });
+});
+
+test('the readers of a table become stale when a filter changes it', async () => {
+  const funnel = await funnelOn(server, [
+    ...['rows', 'register'].map((name) => ({ name, kind: 'input' })),
+    { name: 'large', kind: 'filter', sources: ['register'], filter: '{{size}} > 1' },
+    { name: 'sized', kind: 'lookup', sources: ['rows'], config: { table: 'large', match: { inn: '{{inn}}' } } },
+  ]);
+  await funnel.add('register', [{ inn: 'a', size: 1 }]);
+  await funnel.add('rows', [{ inn: 'a' }]);
+  await funnel.run();
+  await funnel.applyFilter('large', '{{size}} > 2');
+  expect(await funnel.processor('sized', 'staleCount')).toEqual({ staleCount: 0 });
+  await funnel.applyFilter('large', null);
+  await funnel.run();
+  expect(await funnel.processor('sized', 'staleCount')).toEqual({ staleCount: 1 });
+  await funnel.redo('sized');
+  expect(await funnel.values('sized', 'size')).toEqual([1]);
+});
+
+test('stale packets are counted over several chunks, without the deleted and the newer ones', async () => {
+  const funnel = await funnelOn(server, [
+    { name: 'rows', kind: 'input' },
+    { name: 'labelled', kind: 'set', sources: ['rows'], config: { fields: { label: 'old' } } },
+    { name: 'none', kind: 'validate', sources: ['labelled'], filter: '{{n}} == 0', config: { fields: { n: 'inn' } } },
+  ]);
+  await funnel.add(
+    'rows',
+    Array.from({ length: 4200 }, (_, n) => ({ n })),
+  );
+  await funnel.run();
+  await funnel.edit('labelled', { config: { fields: { label: 'new' } } });
+  await funnel.edit('none', { config: { fields: { n: 'url' } } });
+  await funnel.delete('labelled', { mode: 'CURRENT_ONLY', where: { filter: '{{n}} IN (7, 4199)' } });
+  await funnel.add('rows', [{ n: -1 }]);
+  await funnel.run();
+  expect(await funnel.processor('labelled', 'staleCount isStale')).toEqual({ staleCount: 4198, isStale: true });
+  expect(await funnel.processor('none', 'staleCount isStale')).toEqual({ staleCount: 0, isStale: true });
+});
+
 describe('redoing stale results', () => {
   const WITH_CITY = { config: enrichConfig({ city: 'city' }) };
 
@@ -99,6 +173,15 @@ describe('redoing stale results', () => {
     expect(await funnel.values('last', 'city')).toEqual([0, 1, 2, 3].map((n) => `City of d${n}`));
     expect(await funnel.packets('last')).toContainEqual(newest);
     expect(await funnel.processor('enriched', 'staleCount isStale')).toEqual({ staleCount: 0, isStale: false });
+  });
+
+  test('without a cache calls for the stale ones alone', async () => {
+    const funnel = await ranFunnel('l', { cacheDays: 0 });
+    await funnel.edit('enriched', { config: { ...WITH_CITY.config, cacheDays: 0 } });
+    await funnel.add('rows', [{ n: 0, name: 'l0' }]);
+    await funnel.run();
+    await funnel.redo('enriched');
+    expect(service.takeAsked()).toEqual(['l0', 'l1', 'l2', 'l3']);
   });
 
   test('has nothing to do after a renaming or a change of concurrency', async () => {

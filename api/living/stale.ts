@@ -1,19 +1,16 @@
-import sql from 'sql-template-tag';
 import { UserError } from '../core/errors';
-import { oneRow, type Database, type Queryable } from '../db/database';
+import type { Database, Queryable } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import type { Budget, RunEntity } from '../db/entities/run.entity';
-import { firstIdOf } from '../db/ids';
 import { confirmedPlan, preview, type Deletion } from '../deletion/deletion';
-import { erase } from '../deletion/erase';
 import type { Impact } from '../deletion/impact';
 import type { Plan } from '../deletion/plan';
-import { isSearch } from '../processors/registry';
 import { startRun } from '../runs/start-run';
-import { OUTCOME } from '../store/chunk';
+import { ofAnySettings, OUTCOME } from '../store/chunk';
 import { funnelIdOf } from '../store/graph';
 import { loadOutcomes } from './outcomes';
-import { planUndoing } from './undo';
+import { eraseAndOutdateReaders } from './table-readers';
+import { planUndoing, rejectedInputs } from './undo';
 
 const { processed, skipped, filtered, duplicate, error, pending } = OUTCOME;
 const SETTLED = processed + skipped + filtered + duplicate + error;
@@ -43,7 +40,7 @@ export async function redoStale(
     if (plan.ids.length === 0 && plan.marks?.every(({ packetIds }) => packetIds.length === 0)) {
       throw new UserError('NOTHING_STALE', `"${graph.get(processorId).name}" has no stale result that can be redone.`);
     }
-    await erase(tx, graph, plan);
+    await eraseAndOutdateReaders(tx, graph, processorId, plan);
     const processorIds = graph.withDownstream([processorId]).map(({ id }) => id);
     return startRun(tx, { funnelId: deletion.funnelId, processorIds, budget });
   });
@@ -52,31 +49,18 @@ export async function redoStale(
 /** It goes by inputs, so a stale packet whose input has been deleted stays: nothing could replace it. */
 async function planRedoing(db: Queryable, processor: ProcessorEntity): Promise<Plan> {
   const inputsWith = await loadOutcomes(db, processor);
-  const { withOutputs, withRejected } = await inputsOfStalePackets(db, processor);
-  // An output that the user deleted is not made again. A search may now find other hits, so it is repeated.
-  const isRejected = (id: number) => withRejected.has(id) && !withOutputs.has(id);
-  const staysRejected = isSearch(processor) ? () => false : isRejected;
-
-  const redone = inputsWith(SETTLED.toUpperCase()).filter((id) => !staysRejected(id));
-  // These were searched again after the edit, and have their new hits already.
-  const repeated = inputsWith(processed).filter((id) => withOutputs.has(id));
+  const rejected = await rejectedInputs(db, processor);
+  const wantedWith = (letters: string) => inputsWith(letters).filter((id) => !rejected.has(id));
+  const consumerId = processor.id;
   const kept = [processed, skipped].map((letters) => ({
-    consumerId: processor.id,
-    packetIds: inputsWith(letters.toUpperCase()).filter(staysRejected),
+    consumerId,
+    packetIds: inputsWith(letters.toUpperCase()).filter((id) => rejected.has(id)),
     letters,
   }));
+  // An input that was searched again after the edit has a new outcome, and its stale hits too.
+  const all = wantedWith(ofAnySettings(SETTLED, pending));
   return {
-    ...(await planUndoing(db, processor.id, redone.concat(repeated), processor.staleBelow)),
-    marks: [{ consumerId: processor.id, packetIds: redone, letters: pending }, ...kept],
+    ...(await planUndoing(db, processor.id, all, processor.staleBelow)),
+    marks: [{ consumerId, packetIds: wantedWith(SETTLED.toUpperCase()), letters: pending }, ...kept],
   };
-}
-
-async function inputsOfStalePackets(db: Queryable, { id, staleBelow }: ProcessorEntity) {
-  const { live, rejected } = await oneRow<{ live: number[] | null; rejected: number[] | null }>(
-    db,
-    sql`select array_agg(parent_id) filter (where payload is not null) as live,
-      array_agg(parent_id) filter (where payload is null) as rejected
-      from packet where id >= ${firstIdOf(id)} and id < ${staleBelow} and undone is null`,
-  );
-  return { withOutputs: new Set(live), withRejected: new Set(rejected) };
 }

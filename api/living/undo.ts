@@ -1,8 +1,10 @@
 import sql from 'sql-template-tag';
-import type { Queryable } from '../db/database';
+import { oneRow, type Queryable } from '../db/database';
+import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { lastIdOf, madeBy } from '../db/ids';
 import { withDescendants, type Plan } from '../deletion/plan';
 import { childrenOf } from '../deletion/walk';
+import { isSearch } from '../processors/registry';
 
 /**
  * Takes back what a processor made of these inputs, and all below it. Earlier tombstones are left as they are, so a
@@ -17,4 +19,20 @@ export async function planUndoing(
   const outputs = await childrenOf(db, inputIds, sql`${madeBy('p.id', processorId)} and p.id < ${below}`);
   const { live } = await withDescendants(db, outputs);
   return { ids: live, undoneIds: live };
+}
+
+/**
+ * The inputs whose output the user deleted. They stay processed, so that it is not made again. A search may now find
+ * other hits, so it has none.
+ */
+export async function rejectedInputs(db: Queryable, processor: ProcessorEntity): Promise<Set<number>> {
+  const { id, nextNumber, created, processed, error, filtered } = processor;
+  if (isSearch(processor) || nextNumber === created + processed + error + filtered) return new Set();
+  const { ids } = await oneRow<{ ids: number[] }>(
+    db,
+    sql`select array(
+      select parent_id from packet where ${madeBy('id', id)} and undone is null
+      group by parent_id having count(payload) = 0) as ids`,
+  );
+  return new Set(ids);
 }

@@ -14,7 +14,8 @@ import { funnelIdOf, loadGraphAround, type Graph } from '../store/graph';
 import { refuseIfRunning } from '../store/locks';
 import { likelyCostOf } from './estimate';
 import { loadOutcomes, splitBy } from './outcomes';
-import { planUndoing } from './undo';
+import { eraseAndOutdateReaders } from './table-readers';
+import { planUndoing, rejectedInputs } from './undo';
 
 const SAMPLES = 5;
 
@@ -33,8 +34,10 @@ interface Difference {
   nowPassing: number[];
   /** Processed so far. */
   nowFailing: number[];
-  /** They fail it and have no outputs: filtered ones, duplicates and errors. */
+  /** They fail it, and were not processed: filtered ones, duplicates and errors. */
   otherFailing: number[];
+  /** Any of them can have outputs: a repeated search that fails keeps its earlier hits. */
+  allFailing: number[];
 }
 
 async function differenceOf(db: Queryable, graph: Graph, processorId: number, filter: string | null) {
@@ -47,11 +50,14 @@ async function differenceOf(db: Queryable, graph: Graph, processorId: number, fi
   const processed = inputsWith(ofAnySettings(OUTCOME.processed, OUTCOME.skipped));
   const fruitless = inputsWith(ofAnySettings(OUTCOME.duplicate, OUTCOME.error));
   // One pass, as each kind alone is scattered and would take a probe for every few packets.
-  const failing = new Set((await splitBy(db, graph, processor, filter, filtered.concat(processed, fruitless))).failing);
+  const allFailing = (await splitBy(db, graph, processor, filter, filtered.concat(processed, fruitless))).failing;
+  const failing = new Set(allFailing);
+  const rejected = await rejectedInputs(db, processor);
   return {
     nowPassing: filtered.filter((id) => !failing.has(id)),
-    nowFailing: processed.filter((id) => failing.has(id)),
+    nowFailing: processed.filter((id) => failing.has(id) && !rejected.has(id)),
     otherFailing: filtered.concat(fruitless).filter((id) => failing.has(id)),
+    allFailing,
   } satisfies Difference;
 }
 
@@ -59,7 +65,7 @@ async function differenceOf(db: Queryable, graph: Graph, processorId: number, fi
 export function filterWhatIf(db: Database, processorId: number, filter: string | null): Promise<FilterWhatIf> {
   return db.transaction(async (tx) => {
     const graph = await loadGraphAround(tx, processorId);
-    const { nowPassing, nowFailing } = await differenceOf(tx, graph, processorId, filter);
+    const { nowPassing, nowFailing, allFailing } = await differenceOf(tx, graph, processorId, filter);
     const samplesOf = async (ids: number[]) =>
       (await packetsById(tx, ids.slice(0, SAMPLES))).filter((found) => !!found);
     return {
@@ -67,7 +73,7 @@ export function filterWhatIf(db: Database, processorId: number, filter: string |
       nowFailing: nowFailing.length,
       nowPassingSamples: await samplesOf(nowPassing),
       nowFailingSamples: await samplesOf(nowFailing),
-      impact: await impactOf(tx, graph, await planUndoing(tx, processorId, nowFailing)),
+      impact: await impactOf(tx, graph, await planUndoing(tx, processorId, allFailing)),
       likelyCost: await likelyCostOf(tx, graph, processorId, nowPassing),
     };
   }, 'REPEATABLE READ');
@@ -88,21 +94,23 @@ export function applyFilter(
   return db.transaction(async (tx) => {
     const { funnel, graph } = await openFunnel(tx, await funnelIdOf(tx, processorId), version);
     await refuseIfRunning(tx, [processorId]);
-    const { nowFailing, otherFailing } = await differenceOf(tx, graph, processorId, filter);
+    const { nowPassing, nowFailing, otherFailing, allFailing } = await differenceOf(tx, graph, processorId, filter);
 
     let plan: Plan = { ids: [] };
     if (confirmation != null) {
       const undoing = {
         funnelId: funnel.id,
         startsAt: () => [processorId],
-        plan: () => planUndoing(tx, processorId, nowFailing),
+        plan: () => planUndoing(tx, processorId, allFailing),
       };
       ({ plan } = await confirmedPlan(tx, undoing, confirmation));
     }
     // The edit makes all filtered inputs pending, so those that still fail are marked after it.
     await updateProcessor(tx, processorId, { filter });
     const packetIds = confirmation == null ? otherFailing : otherFailing.concat(nowFailing);
-    await erase(tx, graph, { ...plan, marks: [{ consumerId: processorId, packetIds, letters: OUTCOME.filtered }] });
+    plan.marks = [{ consumerId: processorId, packetIds, letters: OUTCOME.filtered }];
+    if (plan.ids.length + nowPassing.length > 0) await eraseAndOutdateReaders(tx, graph, processorId, plan);
+    else await erase(tx, graph, plan);
     return tx.orm.findOneByOrFail(ProcessorEntity, { id: processorId });
   });
 }

@@ -1,4 +1,4 @@
-import { REGISTER, type Payload, type Step } from './random-funnel';
+import { TABLE, type Payload, type Step } from './random-funnel';
 
 type Status = 'ERROR' | 'PROCESSED' | 'FILTERED';
 
@@ -51,12 +51,18 @@ export class FunnelModel {
     }
   }
 
-  private process({ name, kind, range }: Step, input: ModelPacket): Payload[] | Status {
+  private process({ name, kind, range, guarded }: Step, input: ModelPacket): Payload[] | Status {
     const { payload } = input;
     if (range && (payload.n < range[0] || payload.n > range[1])) return 'FILTERED';
+    if (guarded && payload.j === 'z') return [payload];
     if (kind === 'set') return [{ ...payload, [name]: `was ${payload.k}` }];
     if (kind === 'validate' && !payload.email.includes('@')) return 'ERROR';
-    if (kind === 'table-search') return REGISTER.filter(({ word }) => word === payload.word);
+    const table = this.live(TABLE)
+      .sort(byLineage)
+      .map((packet) => packet.payload);
+    if (kind === 'table-search') return table.filter(({ word }) => word === payload.word);
+    const match = table.find(({ k }) => k === payload.k);
+    if (kind === 'lookup' && match) return [{ ...payload, [name]: match.n }];
     if (kind === 'dedupe' && payload.k !== '') {
       const taken = this.keys.find(({ dedupe, key }) => dedupe === name && key === payload.k);
       taken?.duplicates.push(input);
@@ -80,7 +86,7 @@ export class FunnelModel {
       counts[packet.processor] = (counts[packet.processor] ?? 0) + 1;
     }
     const detached = this.packets.filter(({ deleted, chain }) => !deleted && going.includes(chain.at(-1))).length;
-    return { total: going.length, counts, detached };
+    return { total: going.length, counts, detached, wouldDuplicate: 0 };
   }
 
   clear(processors: string[], alsoDownstream: boolean) {
@@ -92,7 +98,8 @@ export class FunnelModel {
     );
     for (const { dedupe, duplicates } of freed) for (const { outcomes } of duplicates) outcomes.delete(dedupe);
     this.keys = this.keys.filter((key) => !freed.includes(key));
-    return this.delete(going);
+    const impact = this.delete(going);
+    return { ...impact, wouldDuplicate: this.withDescendants(own).filter(({ deleted }) => !deleted).length };
   }
 
   static statusOf({ outcomes }: ModelPacket): string {

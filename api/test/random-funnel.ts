@@ -6,14 +6,18 @@ export type Payload = Record<string, any>;
 export interface Step {
   name: string;
   sources: string[];
-  kind: 'filter' | 'set' | 'validate' | 'dedupe' | 'table-search';
+  kind: 'filter' | 'set' | 'validate' | 'dedupe' | 'lookup' | 'table-search';
   /** Its filter passes `n` in this range. */
   range: [number, number] | null;
+  /** Its `when` fails where `j` is "z". */
+  guarded: boolean;
   /** Varies its settings. */
   variant: number;
 }
 
 export const INPUTS = ['left', 'right'];
+/** The step that searches and lookups read. It is made from the input "register". */
+export const TABLE = 'catalogue';
 const WORDS = ['alpha', 'beta', 'gamma'];
 
 /** "alpha" finds two rows, "beta" one and "gamma" none. */
@@ -46,7 +50,8 @@ export const anyRows = fc.array(
 export const anySteps: fc.Arbitrary<Step[]> = fc
   .array(
     fc.record({
-      kind: fc.constantFrom('filter', 'set', 'set', 'validate', 'dedupe', 'dedupe', 'table-search'),
+      kind: fc.constantFrom('filter', 'set', 'set', 'validate', 'dedupe', 'dedupe', 'lookup', 'table-search'),
+      guarded: fc.constantFrom(false, false, true),
       range: anyRange,
       stepsBack: fc.array(fc.constantFrom(1, 1, 1, 2, 2, 3, 4), { minLength: 1, maxLength: 2 }),
     }),
@@ -54,14 +59,17 @@ export const anySteps: fc.Arbitrary<Step[]> = fc
   )
   .map((steps) => {
     const names = [...INPUTS, ...steps.map((_, index) => `step${index}`)];
-    return steps.map(({ kind, range, stepsBack }, index) => {
+    const table: Step = { name: TABLE, sources: ['register'], kind: 'set', range: null, guarded: false, variant: 0 };
+    const others = steps.map(({ stepsBack, ...step }, index) => {
       const place = INPUTS.length + index;
       const sources = [...new Set(stepsBack.map((back) => names[Math.max(place - back, 0)]))];
-      return { name: names[place], sources, kind, range, variant: 0 };
+      return { name: names[place], sources, ...step, variant: 0 };
     });
+    return [table, ...others];
   });
 
 export const filterOf = ({ range }: Pick<Step, 'range'>) => range && `{{n}} >= ${range[0]} AND {{n}} <= ${range[1]}`;
+export const whenOf = ({ guarded }: Step) => (guarded ? '{{j}} != "z"' : null);
 export const keyFieldOf = ({ variant }: Step) => (variant === 0 ? 'k' : 'j');
 
 export function configOf(step: Step) {
@@ -70,7 +78,8 @@ export function configOf(step: Step) {
   if (kind === 'set') return { fields: setFields };
   if (kind === 'validate') return { fields: variant === 0 ? { email: 'email' } : { site: 'url' } };
   if (kind === 'dedupe') return { key: `{{${keyFieldOf(step)}}}` };
-  if (kind === 'table-search') return { table: 'register', query: variant === 0 ? '{{word}}' : 'alpha' };
+  if (kind === 'lookup') return { table: TABLE, match: { k: `{{${keyFieldOf(step)}}}` }, fields: { [name]: 'n' } };
+  if (kind === 'table-search') return { table: TABLE, query: variant === 0 ? '{{word}}' : 'alpha' };
   return {};
 }
 
@@ -79,7 +88,7 @@ export function processorsOf(steps: Step[]) {
     ...[...INPUTS, 'register'].map((name) => ({ name, kind: 'input' })),
     ...steps.map((step) => {
       const { name, kind, sources } = step;
-      return { name, kind, sources, config: configOf(step), ...(step.range && { filter: filterOf(step) }) };
+      return { name, kind, sources, config: configOf(step), filter: filterOf(step), when: whenOf(step) };
     }),
   ];
 }
