@@ -66,7 +66,7 @@ const list = new Command('list')
   );
 
 const test = new Command('test')
-  .description('Send one GET with the secret; the exit code is 1 unless the answer is 2xx')
+  .description('Send one request with the secret; the exit code is 1 unless the answer is 2xx')
   .argument('<name>')
   .option('--path <path>', 'appended to the base URL, such as /models')
   .addOption(dataDirOption())

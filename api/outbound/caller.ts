@@ -45,6 +45,8 @@ export interface ServiceProfile {
   authScheme?: string;
   /** Used where the connection sets no limit. */
   requestsPerSecond?: number;
+  /** The least request that shows a connection to work. */
+  probe?: Pick<Call<unknown>, 'method' | 'url' | 'body'>;
   /** Sees each answer that is not 2xx before the shared policy does. Returns nothing to leave it to that policy. */
   classify?(answer: Answer): RunPause | PacketFailure | undefined;
 }

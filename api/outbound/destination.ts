@@ -9,7 +9,8 @@ const SHORTEST_REAL_SECRET = 6;
 /** What a processor calls: its connection, its ready-made service, both or neither. */
 export class Destination {
   private readonly base?: URL;
-  private readonly blanker?: (text: string) => string;
+  private readonly blankError?: (text: string) => string;
+  private readonly blankOther?: (text: string) => string;
 
   constructor(
     readonly connection?: OpenConnection,
@@ -17,7 +18,12 @@ export class Destination {
   ) {
     const baseUrl = connection?.baseUrl ?? profile.baseUrl;
     if (baseUrl) this.base = new URL(baseUrl);
-    if (connection?.secret) this.blanker = secretBlanker(connection.secret);
+    const secret = connection?.secret;
+    if (!secret) return;
+    // An error may quote only the key of "user:key" or "Scheme key".
+    const parts = secret.split(/[ :]/).filter((part) => part.length >= SHORTEST_REAL_SECRET);
+    this.blankError = secretBlanker([secret, ...parts]);
+    if (secret.length >= SHORTEST_REAL_SECRET) this.blankOther = secretBlanker([secret]);
   }
 
   get name(): string {
@@ -66,10 +72,8 @@ export class Destination {
   }
 
   /** `status` is that of the answer that the text is part of. */
-  blank(text: string, status?: number): string {
-    const isPlaceholder = (this.connection?.secret?.length ?? 0) < SHORTEST_REAL_SECRET;
-    if (!this.blanker || (isPlaceholder && status !== undefined && status < 400)) return text;
-    return this.blanker(text);
+  blank(text: string, status: number): string {
+    return (status >= 400 ? this.blankError : this.blankOther)?.(text) ?? text;
   }
 
   /** What an answered call costs. */

@@ -165,7 +165,7 @@ export class InputCaller implements Caller {
   }
 }
 
-function requestOf(call: Call<unknown>, destination: Destination): Request {
+export function requestOf(call: Omit<Call<unknown>, 'read'>, destination: Destination): Request {
   const body = call.body === undefined ? undefined : JSON.stringify(call.body);
   const headers: Record<string, string> = body === undefined ? {} : { 'content-type': 'application/json' };
   for (const [name, value] of Object.entries(call.headers ?? {})) headers[name.toLowerCase()] = value;

@@ -19,19 +19,16 @@ export function openSecret(key: Buffer, origin: string, sealed: Buffer): string 
   return Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
 }
 
-/** Blanks a secret out of text, in each form in which a service may echo it. */
-export function secretBlanker(secret: string): (text: string) => string {
-  const inJson = JSON.stringify(secret).slice(1, -1);
-  const forms = new Set([
-    Buffer.from(secret).toString('base64'),
-    encodeURIComponent(secret),
-    new URLSearchParams({ '': secret }).toString().slice(1),
-    inJson.replaceAll('/', '\\/'),
-    inJson,
-    secret,
-  ]);
-  return (text) => {
-    for (const form of forms) text = text.replaceAll(form, BLANK);
-    return text;
-  };
+/** Blanks these secrets out of text, in each form in which a service may echo them. */
+export function secretBlanker(secrets: string[]): (text: string) => string {
+  const forms = secrets.flatMap((secret) => [Buffer.from(secret).toString('base64'), secret]);
+  const pattern = new RegExp(forms.map((form) => form.replace(/[^a-z\d]/gi, inAnyEscaping)).join('|'), 'g');
+  return (text) => text.replace(pattern, BLANK);
+}
+
+/** A pattern for an ASCII character as it is, and as JSON, a URL or a form may write it. */
+function inAnyEscaping(character: string): string {
+  const hex = character.charCodeAt(0).toString(16);
+  const code = `(?:${hex}|${hex.toUpperCase()})`;
+  return `(?:%${code}|\\\\u00${code}|\\\\?\\x${hex}${character === ' ' ? '|\\+' : ''})`;
 }

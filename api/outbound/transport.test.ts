@@ -70,6 +70,15 @@ describe('a secret', () => {
     expect(JSON.stringify(answer)).not.toMatch(/prod|c2sv/);
   });
 
+  test.each([
+    ['in JSON with escaped signs', SECRET, 200, '"sk\\/prod\\u002B42\\u0022x"'],
+    ['in a URL in lower case', SECRET, 200, '"sk%2fprod%2b42%22x"'],
+    ['without its user name', `me:${SECRET}`, 401, JSON.stringify(SECRET)],
+  ])('that is echoed %s is blanked', async (_form, secret, status, raw) => {
+    const { url } = await serve(() => ({ status, raw }));
+    expect((await client({ connection: { baseUrl: url, secret } })('/')).text).toBe('"***"');
+  });
+
   test.each([SecretPlacement.BEARER, SecretPlacement.HEADER, SecretPlacement.QUERY])(
     'placed as %s reaches no other origin, by URL or by redirect',
     async (secretPlacement) => {

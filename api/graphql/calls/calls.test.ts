@@ -2,6 +2,7 @@ import sql, { raw } from 'sql-template-tag';
 import { log } from '../../core/log';
 import { echo, numbered, numberOf, useCalls } from '../../test/calls';
 import { envFor, runCli } from '../../test/cli';
+import { DADATA_KEY, dadataApi } from '../../test/services/dadata';
 import { completion } from '../../test/services/openai';
 
 const calls = useCalls();
@@ -68,6 +69,29 @@ describe('a connection', () => {
     expect(await tried(service.connection, '/me')).toMatchObject({ ok: true, status: 200 });
     expect(await tried(service.connection, other.url)).toMatchObject({ ok: false, status: null });
     expect(other.requests).toEqual([]);
+  });
+
+  test('to a ready-made service is tested in a way that the service takes', async () => {
+    const { connection, changeConnection } = await calls.serve(dadataApi([]), { secret: 'a-wrong-key' });
+    await calls.funnel([
+      { name: 'source', kind: 'input' },
+      { name: 'step', kind: 'dadata-company', sources: ['source'], config: { connection } },
+    ]);
+    expect(await tried(connection)).toMatchObject({ ok: false, message: expect.stringContaining('refused the key') });
+    await changeConnection({ secret: DADATA_KEY });
+
+    expect(await tried(connection)).toMatchObject({ ok: true });
+  });
+
+  test('that is changed is followed by a running step', async () => {
+    const step = await calls.step(echo, { inputs: numbered(10_000), connection: { secret: 'the-old-key' } });
+    const runId = await step.start();
+    await calls.until(() => step.requests.length > 0);
+    await step.changeConnection({ secret: SECRET });
+    await calls.until(() => step.requests.at(-1).headers.authorization === `Bearer ${SECRET}`);
+    await step.cancel(runId);
+
+    expect(await step.rested(runId)).toMatchObject({ status: 'CANCELLED', error: 0 });
   });
 
   test('that is missing pauses the run until it is saved', async () => {
@@ -148,10 +172,10 @@ test('the ledger has every call by run, step and packet, and outlives the packet
   );
   const page = (after: string) =>
     ask(`{ run(id: ${id}) { steps { spending { cost } }
-      ledger(first: 2, after: ${JSON.stringify(after)}) { nodes { attempts } pageInfo { endCursor hasNextPage } } } }`);
+      ledger(first: 2, after: ${JSON.stringify(after)}) { nodes { status failed } pageInfo { endCursor hasNextPage } } } }`);
   const first = await page(null);
   expect(first).toMatchObject({ steps: [{ spending: { cost: 3 } }], ledger: { pageInfo: { hasNextPage: true } } });
-  expect((await page(first.ledger.pageInfo.endCursor)).ledger.nodes).toEqual([{ attempts: 1 }]);
+  expect((await page(first.ledger.pageInfo.endCursor)).ledger.nodes).toEqual([{ status: 200, failed: true }]);
 
   await step.delete('source', { mode: 'ALL_OF_PROCESSOR', alsoDownstream: true });
   expect(await step.ledger(id)).toEqual(entries);

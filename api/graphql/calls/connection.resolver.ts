@@ -38,13 +38,14 @@ export class ConnectionResolver {
   }
 
   @Mutation(() => ConnectionTest, {
-    description: 'Sends one GET to the base URL plus `path`, with the secret. Needs ADMIN.',
+    description:
+      'Sends one GET to the base URL plus `path`, with the secret. Without a path, a ready-made service gets a small request that it knows. Needs ADMIN.',
   })
   testConnection(
     @Ctx() { services }: Context,
     @Arg('name', () => String) name: string,
     @Arg('path', () => String, { nullable: true }) path?: string | null,
   ): Promise<ConnectionTest> {
-    return testConnection(services, name, path ?? '', serviceKinds);
+    return testConnection(services, name, path, serviceKinds);
   }
 }

@@ -17,7 +17,11 @@ export class LedgerEntry {
   @Field(() => ID) id!: number;
   @Field(() => ID, { description: 'The input that it was made for.' }) packetId!: number;
   @Field(() => Int, { description: '0 for a cached answer.' }) attempts!: number;
+  @Field(() => Int, { nullable: true, description: 'The HTTP status of the last attempt; null where no answer came.' })
+  status!: number | null;
   @Field(() => Boolean) cached!: boolean;
+  @Field(() => Boolean, { description: 'It gave no usable answer. One that came and did not fit is still paid for.' })
+  failed!: boolean;
   @Field(() => Int) tokensIn!: number;
   @Field(() => Int) tokensOut!: number;
   @Field(() => Float) cost!: number;

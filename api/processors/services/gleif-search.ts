@@ -43,7 +43,11 @@ export const gleifSearch: CallKind<z.output<typeof settings>> = {
   en: { title: 'GLEIF search', description: 'Finds companies worldwide that hold an LEI. Needs no key.' },
   ru: { title: 'Поиск в GLEIF', description: 'Находит компании с кодом LEI по всему миру. Ключ не нужен.' },
   settings,
-  service: { baseUrl: 'https://api.gleif.org/api/v1', requestsPerSecond: 1 },
+  service: {
+    baseUrl: 'https://api.gleif.org/api/v1',
+    requestsPerSecond: 1,
+    probe: { url: withQuery('/lei-records', { 'page[size]': 1 }) },
+  },
   searches: () => true,
 
   async run({ read }, config, caller) {

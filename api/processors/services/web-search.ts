@@ -13,6 +13,7 @@ const MOST_PAGES = 50;
 
 const searxng: ServiceProfile = {
   baseUrl: 'http://127.0.0.1:8888',
+  probe: { url: '/search?q=test&format=json' },
   classify({ status }) {
     if (status !== 403) return undefined;
     return new RunPause(

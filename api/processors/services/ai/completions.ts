@@ -13,6 +13,7 @@ const QUOTA_CODES = new Set<unknown>([
 
 export const openAiCompatible: ServiceProfile = {
   baseUrl: 'https://api.openai.com/v1',
+  probe: { url: '/models' },
   classify({ status, text }) {
     const error = valueAt(parseJson(text), 'error');
     // OpenRouter's moderation answers 403, which is about this prompt and not about the key.

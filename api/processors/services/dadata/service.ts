@@ -10,6 +10,7 @@ export const dadata: ServiceProfile = {
   baseUrl: 'https://suggestions.dadata.ru/suggestions/api/4_1/rs',
   authScheme: 'Token',
   requestsPerSecond: 25,
+  probe: { method: 'POST', url: '/suggest/party', body: { query: 'test', count: 1 } },
   // DaData's own message can hold the key, so none of these repeats it.
   classify({ status, text }) {
     if (status === 404)

@@ -6,6 +6,7 @@ import { excerpt, listAt, parseJson, textAt } from '../shared/answers';
 export const hh: ServiceProfile = {
   baseUrl: 'https://api.hh.ru',
   requestsPerSecond: 7,
+  probe: { url: '/vacancies?text=test&per_page=1' },
   classify({ status, text }) {
     const types = listAt(parseJson(text), 'errors').map((error) => textAt(error, 'type'));
     if (types.includes('oauth')) return new RunPause('KEY_REFUSED', "hh.ru refused the connection's token.");
