@@ -18,6 +18,7 @@ export const LIMITS = {
   xlsxTextBytes: 256 * 1024 ** 2,
   answerBytes: 10_000_000,
   requestBytes: 64_000_000,
+  requestValues: 3_000_000,
   queryTokens: 5000,
   queryDepth: 20,
   queryCost: 2_000_000,

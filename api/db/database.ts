@@ -1,7 +1,8 @@
-import { types, type PoolClient } from 'pg';
+import { types, type Client, type PoolClient } from 'pg';
 import type { Sql } from 'sql-template-tag';
 import { DataSource, type EntityManager } from 'typeorm';
 import { schemaOptions } from '../../ormconfig';
+import { UserError } from '../core/errors';
 import { log } from '../core/log';
 
 const BIGINT_ARRAY: number = 1016;
@@ -46,6 +47,8 @@ export interface DatabaseOptions {
   applicationName?: string;
   /** PostgreSQL cancels a statement that takes longer. Default: no limit. */
   statementSeconds?: number;
+  /** `rows` gives up on a result that is larger, before it is all in memory. Default: no limit. */
+  resultBytes?: number;
 }
 
 export async function connect(url: string, options: DatabaseOptions = {}): Promise<Database> {
@@ -70,7 +73,9 @@ export async function connect(url: string, options: DatabaseOptions = {}): Promi
     async rows<Row>(query: Sql) {
       const runner = source.createQueryRunner();
       try {
-        return await rowsOf<Row>((await runner.connect()) as PoolClient, query);
+        const client = (await runner.connect()) as PoolClient;
+        const rows = rowsOf<Row>(client, query);
+        return await (options.resultBytes ? withinBytes(options.resultBytes, client, rows) : rows);
       } finally {
         await runner.release();
       }
@@ -88,6 +93,17 @@ export async function connect(url: string, options: DatabaseOptions = {}): Promi
 
 async function rowsOf<Row>(client: PoolClient, query: Sql): Promise<Row[]> {
   return (await client.query(query.text, query.values)).rows as Row[];
+}
+
+function withinBytes<Result>(most: number, client: PoolClient, result: Promise<Result>): Promise<Result> {
+  const { stream } = (client as unknown as Client).connection;
+  let bytes = 0;
+  function count({ length }: Buffer) {
+    if ((bytes += length) <= most) return;
+    stream.destroy(new UserError('REPLY_TOO_LARGE', `These packets hold over ${most} bytes. Ask for less at a time.`));
+  }
+  stream.on('data', count);
+  return result.finally(() => stream.off('data', count));
 }
 
 /** The one row of a statement that always gives one, such as an aggregate. */

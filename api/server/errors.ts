@@ -1,9 +1,9 @@
 import type { ErrorRequestHandler } from 'express';
 import { GraphQLError, type GraphQLFormattedError } from 'graphql';
 import { UserError } from '../core/errors';
-import { LIMITS } from '../core/limits';
 import { log } from '../core/log';
 import { databaseFault } from '../db/faults';
+import { requestTooLarge } from './request-limits';
 
 const STATUS_BY_CODE: Record<string, number> = {
   UNAUTHENTICATED: 401,
@@ -15,9 +15,6 @@ const STATUS_BY_CODE: Record<string, number> = {
   TIMEOUT: 504,
   DISK_FULL: 507,
 };
-
-export const requestTooLarge = () =>
-  new UserError('REQUEST_TOO_LARGE', `A request may have at most ${LIMITS.requestBytes} bytes.`);
 
 /** What a client may learn of an error. The rest goes to the log. */
 export function toPublicError(error: unknown): UserError {

@@ -18,6 +18,7 @@ import { yieldTable } from '../living/yield-table';
 import { loadGraphAround } from '../store/graph';
 import { requireRole } from './authenticate';
 import { answerErrors, toPublicError } from './errors';
+import { JSON_BODY } from './request-limits';
 
 /** An upload or download that makes no progress for this long is ended, which frees its temporary file. */
 const STALL_MS = 300_000;
@@ -76,7 +77,7 @@ export function fileRoutes(services: Services): Router {
     .post('/api/processors/:id/import', editor, importing)
     .post('/api/processors/:id/import/preview', editor, previewing)
     .get('/api/processors/:id/export', viewer, exporting)
-    .post('/api/processors/:id/export', viewer, json({ limit }), urlencoded({ limit, parameterLimit: 5000 }), exporting)
+    .post('/api/processors/:id/export', viewer, json(JSON_BODY), urlencoded({ limit, parameterLimit: 5000 }), exporting)
     .get('/api/funnels/:id/yield', viewer, exportingYield)
     .use(answerErrors(bodyOfError));
 }

@@ -10,13 +10,13 @@ import type { GraphQLSchema } from 'graphql';
 import { Role } from '../access/roles';
 import { UserError } from '../core/errors';
 import { parseExactJson } from '../core/exact-json';
-import { LIMITS } from '../core/limits';
 import { log } from '../core/log';
 import type { Services } from '../db/services';
 import { Context } from '../graphql/context';
 import { requireRole, viewerOf } from './authenticate';
 import { answerErrors, formatGraphQLError, toGraphQLError } from './errors';
 import { exactIntegers, PARSE_OPTIONS, refuseCostlyQuery } from './query-limits';
+import { JSON_BODY } from './request-limits';
 
 const queryLimits: ApolloServerPlugin<Context> = {
   requestDidStart: async () => ({
@@ -75,7 +75,7 @@ export async function serveGraphQLOverHttp(
 
   const router = Router().use(
     requireRole(services, Role.VIEWER),
-    express.text({ type: 'application/json', limit: LIMITS.requestBytes }),
+    express.text(JSON_BODY),
     parseBody,
     expressMiddleware(apollo, { context: async ({ res }) => new Context(services, viewerOf(res)) }),
     answerErrors(({ message, code }) => ({ errors: [{ message, extensions: { code } }] })),

@@ -8,9 +8,11 @@ import { LIMITS } from '../core/limits';
 import { log } from '../core/log';
 import type { Services } from '../db/services';
 import { secretOf } from './authenticate';
+import { hasTooManyValues, requestTooLarge } from './request-limits';
 import { socketProtocol, TRY_AGAIN_LATER, type Client } from './socket-protocol';
 
 const GOING_AWAY = 1001;
+const TOO_BIG = 1009;
 const PING_MS = 30_000;
 const MOST_UNSENT_BYTES = 1_000_000;
 const BYTES_BEFORE_SIGN_IN = 100_000;
@@ -31,7 +33,11 @@ export function serveGraphQLOverSockets(services: Services, schema: GraphQLSchem
         protocol: socket.protocol,
         send: (data) => sendAtReadersPace(socket, data),
         close: (code, reason) => socket.close(code, reason),
-        onMessage: (handle) => socket.on('message', (data: Buffer) => void handle(messageOf(data)).catch(fail)),
+        onMessage: (handle) =>
+          socket.on('message', (data: Buffer) => {
+            if (hasTooManyValues(data)) socket.close(TOO_BIG, requestTooLarge().message);
+            else handle(messageOf(data)).catch(fail);
+          }),
       },
       client,
     );

@@ -49,8 +49,29 @@ describe.each([
     ['QUERY_TOO_DEEP', () => `{ packet(id: 1) { ${nest('parent { ', LIMITS.queryDepth + 1)} } }`],
     ['QUERY_TOO_COSTLY', () => page(nest('children { nodes { ', 2, '} }'))],
     ['REPLY_TOO_LARGE', () => page(aliases('payload', 500))],
+    ['REPLY_TOO_LARGE', () => page(aliases('payload', 80))],
+    ['REPLY_TOO_LARGE', () => page(aliases('processor { id name }', 150))],
+    ['BAD_PAGE_SIZE', () => page('id').replace('1000', String(LIMITS.pageSize + 1))],
   ])('%s', async (code, query) => {
     await expect(ask(query())).rejects.toMatchObject({ code });
+  });
+
+  test.each([
+    ['TOO_MANY_PACKETS', () => Array(50 * LIMITS.packetsPerAdd).fill({})],
+    ['PAYLOAD_TOO_LARGE', () => [{ text: 'x'.repeat(20 * LIMITS.payloadBytes) }]],
+    ['PAYLOAD_TOO_DEEP', () => [{ deep: JSON.parse(`${'['.repeat(1000)}${']'.repeat(1000)}`) }]],
+    ['TOO_MANY_COLUMNS', () => [Object.fromEntries(Array.from({ length: 50_000 }, (_, n) => [`f${n}`, n]))]],
+  ])('%s', async (code, payloads) => {
+    const query = `mutation ($p: [JSON!]!) { addPackets(processorId: ${sample.inputId}, payloads: $p) { userErrors { code } } }`;
+    expect((await ask(query, { p: payloads() })).addPackets.userErrors).toEqual([{ code }]);
+  });
+
+  test.each([
+    ['long', /longer/, '{{n}} == 1 OR '.repeat(500_000)],
+    ['deep', /nested|deep/, '('.repeat(10_000)],
+  ])('a filter that is too %s is refused', async (_how, message, filter) => {
+    const query = `query ($filter: String) { processor(id: ${sample.inputId}) { packets(where: { filter: $filter }) { totalCount } } }`;
+    await expect(ask(query, { filter })).rejects.toThrow(message);
   });
 
   test('a page size in a variable counts too', async () => {
@@ -84,6 +105,15 @@ test('lists that are longer than the cost assumed are stopped as they grow', asy
   await expect(server.query(query)).rejects.toMatchObject({ code: 'REPLY_TOO_LARGE' });
 });
 
+test('a page of packets that are too large together is not read to its end', async () => {
+  const { inputId } = await createSampleFunnel(server, Array(400).fill({}));
+  await services.db.orm.query(`
+    with large as (select jsonb_build_object('text', repeat('x', 990000)) payload)
+    update packet set payload = large.payload from large where id >> 32 = ${inputId}`);
+  await expect(server.query(page('payload', inputId))).rejects.toMatchObject({ code: 'REPLY_TOO_LARGE' });
+  expect((await server.query(page('id', inputId).replace('1000', '10'))).processor.packets.nodes).toHaveLength(10);
+});
+
 test('an integer past 2^53 in a variable keeps its digits, on both transports', async () => {
   const { inputId } = await createSampleFunnel(server);
   const query = `mutation ($p: [JSON!]!) { addPackets(processorId: ${inputId}, payloads: $p) { added } }`;
@@ -99,12 +129,14 @@ test('an integer past 2^53 in a variable keeps its digits, on both transports', 
 
 test('an oversized or broken request gets a clear refusal', async () => {
   const oversized = ' '.repeat(LIMITS.requestBytes + 1);
-  const answers = [await post(oversized), await post('{"query": ')];
-  expect(answers.map(({ status }) => status)).toEqual([413, 400]);
+  const crowded = `[${'{},'.repeat(10_000_000)}{}]`;
+  const answers = [await post(oversized), await post(crowded), await post('{"query": ')];
+  expect(answers.map(({ status }) => status)).toEqual([413, 413, 400]);
   expect((await answers[0].json()).errors[0].extensions.code).toBe('REQUEST_TOO_LARGE');
 
   for (const [message, code] of [
     [oversized, 1009],
+    [crowded, 1009],
     ['{"type": ', 4400],
   ] as const) {
     const { socket, closed } = await openRawSocket(server.url, server.token);

@@ -50,8 +50,9 @@ export async function startServer(services: Services, { port, host, webRoot }: S
   runMutationsOn(services, schema);
   guardRoles(schema);
   limitReplies(schema);
-  // Reads have a time limit, and a pool that long imports and deletions cannot use up.
-  const reading = { ...services, db: await connect(services.db.url, { statementSeconds: LIMITS.readSeconds }) };
+  // Reads have limits, and a pool that long imports and deletions cannot use up.
+  const limits = { statementSeconds: LIMITS.readSeconds, resultBytes: LIMITS.replyJsonBytes };
+  const reading = { ...services, db: await connect(services.db.url, limits) };
   const graphql = await serveGraphQLOverHttp(reading, schema);
 
   const app = express()
