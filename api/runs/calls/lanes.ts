@@ -25,6 +25,8 @@ class Lanes implements CallLanes, LaneHost {
   readonly outbound: Outbound;
   /** By step id; the lane that has waited longest for a slot is first. */
   private readonly lanes = new Map<number, Lane>();
+  /** By step id: what its sources had come to at the last look. A lane is left alone while that stays the same. */
+  private sourceStates = new Map<number, string>();
   private readonly work = new Set<Promise<void>>();
   private readonly cleanUps: (() => void)[];
   private looking?: Promise<void>;
@@ -37,7 +39,11 @@ class Lanes implements CallLanes, LaneHost {
     readonly capacity: number,
   ) {
     this.outbound = new Outbound(services, workerId);
-    const tick = setInterval(() => this.look(), TICK_MS);
+    const tick = setInterval(() => {
+      // Once a tick every lane looks for itself, as for the inputs of a worker that has gone.
+      this.sourceStates.clear();
+      this.look();
+    }, TICK_MS);
     this.cleanUps = [
       () => clearInterval(tick),
       services.notifications.on('calls', () => this.look()),
@@ -91,13 +97,18 @@ class Lanes implements CallLanes, LaneHost {
 
   private async followRuns(): Promise<void> {
     const { db } = this.services;
-    const rows = await db.rows<{ id: number }>(sql`
-      select s.id from run_step s join run r on r.id = s.run_id join processor p on p.id = s.processor_id
+    const rows = await db.rows<{ id: number; state: string }>(sql`
+      select s.id, concat_ws(' ',
+        (select sum(next_number) from processor where id = any(p.source_ids)),
+        (select count(finished_at) from run_step where run_id = r.id)) as state
+      from run_step s join run r on r.id = s.run_id join processor p on p.id = s.processor_id
       where s.finished_at is null and ${IS_WORKING} and ${CALLS_OUTSIDE} order by s.id`);
     const stepIds = new Set(rows.map(({ id }) => id));
+    const before = this.sourceStates;
+    this.sourceStates = new Map(rows.map(({ id, state }) => [id, state]));
     for (const [stepId, lane] of this.lanes) {
-      if (stepIds.delete(stepId)) lane.wake();
-      else lane.halt();
+      if (!stepIds.delete(stepId)) lane.halt();
+      else if (this.sourceStates.get(stepId) !== before.get(stepId)) lane.wake();
     }
     for (const stepId of stepIds) {
       const step = await loadCallStep(db, stepId);
