@@ -100,6 +100,19 @@ describe('the yield report', () => {
     }
   });
 
+  test('is exported whole, with a root called by its first three values', async () => {
+    const funnel = await searchFunnel([{ query: 'm', blank: ' ', city: 'Омск', size: 3, more: 'x' }, { query: 'n' }]);
+    await funnel.run();
+    await funnel.delete('leads', { mode: 'CURRENT_ONLY', where: { search: 'm1' } });
+    const exported = (query: string) => server.fetch(`/api/funnels/${funnel.id}/yield?${query}`);
+    const spent = { queries: 1, search: 2, enriched: 2, leads: 1, calls: 3, cost: 0.3 };
+    expect(await (await exported('format=json')).json()).toEqual([
+      { origin: 'n', ...spent, _leads: 1, costPerLead: 0.3 },
+      { origin: 'm · Омск · 3', ...spent, _leads: 0, costPerLead: null },
+    ]);
+    expect((await exported('format=csv&by=nothing')).status).toBe(400);
+  });
+
   test('of an empty funnel is empty', async () => {
     const report = await reportOf(await funnelOn(server, [{ name: 'rows', kind: 'input' }]));
     expect(report).toMatchObject({ rows: [], originCount: 0, total: { cost: 0, leads: 0, reached: [] } });

@@ -1,39 +1,41 @@
-import sql, { empty, join, type Sql } from 'sql-template-tag';
+import sql, { join, raw, type Sql } from 'sql-template-tag';
 import { UserError } from '../core/errors';
-import type { JsonObject } from '../core/json';
-import type { Queryable } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
-import { madeBy, processorIdOf } from '../db/ids';
-import { packetsBy } from '../store/spans';
+import { madeBy } from '../db/ids';
 import { PacketReader } from '../language/packet-reader';
 import { pathsOf, resolveReference } from '../language/references';
-import { fold, isAbsent } from '../language/sql-values';
-import { textForm } from '../language/template';
+import { fold, isAbsent, sqlValue } from '../language/sql-values';
 import type { Graph } from '../store/graph';
 
 const VALUES_IN_A_LABEL = 3;
 const LABEL_LENGTH = 200;
-const ROOTS_PER_READ = 2000;
 
 /** How the yield report groups packets. */
 export interface Origins {
   /** The id of the packet in the chain of `p` that decides its origin. */
   anchor: Sql;
-  /** What `key` needs beside the column `fact.anchor`. */
-  joins: Sql;
-  key: Sql;
-  /** Aggregates over one key. */
+  /** Turns the table `anchored`, with these figures for each `anchor`, into one of `text`, `packet_id` and them. */
+  group(figures: string[]): Sql;
+  /** What a row of that table is called. */
   label: Sql;
-  packetId: Sql;
 }
 
-export const ROOT_ORIGINS: Origins = {
-  anchor: sql`coalesce(p.path[1], p.id)`,
-  joins: empty,
-  key: sql`fact.anchor`,
-  label: sql`null::text`,
-  packetId: sql`min(fact.anchor)`,
-};
+/** A root is called by its first few values. A deleted one has none. */
+export function rootOrigins(graph: Graph): Origins {
+  const inputs = graph.processors.filter(({ kind }) => kind === 'input');
+  const columns = inputs.map(({ id, columns }) => sql`when ${madeBy('p.id', id)} then ${columns}::text[]`);
+  const columnsOfRoot = columns.length > 0 ? join(columns, ' ', 'case ', ' end') : sql`'{}'::text[]`;
+  const value = sqlValue(sql`p.payload -> name`);
+  return {
+    anchor: sql`coalesce(p.path[1], p.id)`,
+    group: (figures) => raw(`select null::text as text, anchor as packet_id, ${figures.join()} from anchored`),
+    label: sql`(
+      select left(array_to_string(array(
+        select ${value.text} from unnest(${columnsOfRoot}) name
+        where not ${isAbsent(value)} limit ${VALUES_IN_A_LABEL}), ' · '), ${LABEL_LENGTH})
+      from packet p where p.id = packet_id and p.payload is not null)`,
+  };
+}
 
 /** A bare field is read where it first appears in a chain, so that a record has one origin at all its steps. */
 export function fieldOrigins(graph: Graph, steps: ProcessorEntity[], reference: string): Origins {
@@ -50,27 +52,12 @@ export function fieldOrigins(graph: Graph, steps: ProcessorEntity[], reference: 
   const value = new PacketReader({ own: holders, chain: holders, allNames: [] }).read(field);
   return {
     anchor: sql`(select step from unnest(p.path || p.id) step where ${isHolder} limit 1)`,
-    joins: sql`left join lateral (
-      select ${value.text} as text from packet p where p.id = fact.anchor and not ${isAbsent(value)} offset 0
-    ) value on true`,
-    key: fold(sql`value.text`),
-    label: sql`min(value.text collate "C")`,
-    packetId: sql`null::bigint`,
+    group: (figures) => sql`
+      select min(value.text collate "C") as text, null::bigint as packet_id,
+        ${raw(figures.map((figure) => `sum(${figure}) as ${figure}`).join())}
+      from anchored left join lateral (
+        select ${value.text} as text from packet p where p.id = anchor and not ${isAbsent(value)} offset 0
+      ) value on true group by ${fold(sql`value.text`)}`,
+    label: sql`text`,
   };
-}
-
-/** A root's first few values. Deleted roots have no label. */
-export async function labelsOfRoots(db: Queryable, graph: Graph, ids: number[]): Promise<Map<number, string>> {
-  const labels = new Map<number, string>();
-  const sorted = Array.from(Float64Array.from(ids).sort());
-  for (let from = 0; from < sorted.length; from += ROOTS_PER_READ) {
-    const roots = await db.rows<{ id: number; payload: JsonObject }>(sql`
-      select p.id, p.payload from ${packetsBy('id', sorted.slice(from, from + ROOTS_PER_READ))}
-      where p.payload is not null`);
-    for (const { id, payload } of roots) {
-      const values = graph.get(processorIdOf(id)).columns.map((column) => textForm(payload[column]));
-      labels.set(id, values.filter(Boolean).slice(0, VALUES_IN_A_LABEL).join(' · ').slice(0, LABEL_LENGTH));
-    }
-  }
-  return labels;
 }

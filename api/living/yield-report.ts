@@ -1,11 +1,11 @@
-import sql, { join, raw } from 'sql-template-tag';
-import type { Database } from '../db/database';
+import sql, { join, raw, type Sql } from 'sql-template-tag';
+import { oneRow, type Database, type Queryable } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { madeBy } from '../db/ids';
 import { loadExistingGraph } from '../deletion/deletion';
 import { tableOf } from '../processors/registry';
 import type { Graph } from '../store/graph';
-import { fieldOrigins, labelsOfRoots, ROOT_ORIGINS, type Origins } from './origins';
+import { fieldOrigins, rootOrigins } from './origins';
 
 export interface YieldRow {
   /** Null for a deleted root, and for the records that have no value. */
@@ -34,25 +34,58 @@ export interface YieldOptions {
 }
 
 /** What each origin gave and cost, those with the most leads first. */
-export function yieldReport(db: Database, funnelId: number, { by, first }: YieldOptions = {}): Promise<YieldReport> {
+export function yieldReport(db: Database, funnelId: number, options: YieldOptions): Promise<YieldReport> {
   return db.transaction(async (tx) => {
-    const graph = await loadExistingGraph(tx, funnelId);
-    const ends = endsOf(graph);
-    const processors = graph.withUpstream(ends.map(({ id }) => id));
-    const origins = by?.trim() ? fieldOrigins(graph, processors, by.trim()) : ROOT_ORIGINS;
-    const [total, ...rows] = await tx.rows<YieldRow & { originCount: number }>(
-      reportQuery({ funnelId, processors, ends, origins, first }),
-    );
-    if (!total) throw new Error('The report has no total');
-
-    const labels = await labelsOfRoots(
+    const { processors, tables, rows, total } = await yieldQuery(tx, funnelId, options);
+    const report = await oneRow<Omit<YieldReport, 'processors'>>(
       tx,
-      graph,
-      rows.flatMap(({ packetId }) => packetId ?? []),
+      sql`${tables} select to_json(array(${rows})) as rows, (${total}) as total, (select count(*) from origin) as "originCount"`,
     );
-    for (const row of rows) if (row.packetId !== null) row.origin = labels.get(row.packetId) ?? null;
-    return { processors, rows, total, originCount: total.originCount };
+    return { processors, ...report };
   }, 'REPEATABLE READ');
+}
+
+/** `rows` and `total` each select `YieldRow`s as JSON, and follow `tables`. */
+export async function yieldQuery(db: Queryable, funnelId: number, { by, first }: YieldOptions) {
+  const graph = await loadExistingGraph(db, funnelId);
+  const ends = endsOf(graph);
+  const processors = graph.withUpstream(ends.map(({ id }) => id));
+  const origins = by?.trim() ? fieldOrigins(graph, processors, by.trim()) : rootOrigins(graph);
+
+  const steps = processors.map((_, step) => `step_${step}`);
+  const figures = [...steps, 'calls', 'cost', 'leads'];
+  const sums = figures.map((figure) => `coalesce(sum(${figure}), 0) as ${figure}`).join();
+  // Costs are added as `numeric`, so that they equal the ledger's to the last digit.
+  const facts = [
+    sql`select ${origins.anchor} as anchor, ${valuesOf(figures, { calls: '(not l.cached)::int', cost: 'l.cost' })}
+      from run r cross join lateral (select * from ledger where run_id = r.id offset 0) l
+      left join lateral (select id, path from packet where id = l.packet_id offset 0) p on true
+      where r.funnel_id = ${funnelId}`,
+    ...processors.map((processor, step) => {
+      const leads = ends.includes(processor) ? '(p.payload is not null)::int' : 'null::int';
+      return sql`select ${origins.anchor}, ${valuesOf(figures, { [`step_${step}`]: '1', leads })}
+        from packet p where ${madeBy('p.id', processor.id)} and p.undone is null`;
+    }),
+  ];
+  const asJson = (label: Sql, packetId: string) => sql`json_build_object(
+    'origin', ${label}, 'packetId', ${raw(packetId)}, 'reached', ${raw(`array[${steps.join()}]::bigint[]`)},
+    'calls', calls, 'cost', cost, 'leads', leads, 'costPerLead', cost / nullif(leads, 0))`;
+
+  return {
+    processors,
+    tables: sql`
+      with anchored as (select anchor, ${raw(sums)} from (${join(facts, ' union all ')}) fact group by anchor),
+      origin as (${origins.group(figures)})`,
+    rows: sql`select ${asJson(origins.label, 'packet_id')} as line from (
+      select * from origin order by leads desc, cost desc, packet_id, text limit ${first ?? null} offset 0) best`,
+    total: sql`select ${asJson(sql`null`, 'null')} from (select ${raw(sums)} from origin) total`,
+  };
+}
+
+/** A select list with these values, and null for the other figures. */
+function valuesOf(figures: string[], values: Record<string, string>): Sql {
+  const nothing = (figure: string) => (figure === 'cost' ? 'null::numeric' : 'null::int');
+  return raw(figures.map((figure) => `${values[figure] ?? nothing(figure)} as ${figure}`).join());
 }
 
 /** The processors whose packets are leads. A register that is only searched or looked up in has none. */
@@ -61,54 +94,4 @@ function endsOf(graph: Graph): ProcessorEntity[] {
   return graph.processors.filter(
     ({ id, name, kind }) => kind !== 'input' && graph.consumersOf(id).length === 0 && !tables.includes(name),
   );
-}
-
-interface ReportParts {
-  funnelId: number;
-  processors: ProcessorEntity[];
-  ends: ProcessorEntity[];
-  origins: Origins;
-  first?: number;
-}
-
-/** Its first row is the total. Costs are added as `numeric`, so that they equal the ledger's to the last digit. */
-function reportQuery({ funnelId, processors, ends, origins, first }: ReportParts) {
-  const records = processors.map((processor, step) => {
-    const leads = ends.includes(processor) ? 'count(p.payload)' : '0';
-    return sql`select ${origins.anchor}, ${raw(`${step}, count(*), ${leads}`)}, 0, 0 from packet p
-      where ${madeBy('p.id', processor.id)} and p.undone is null group by 1`;
-  });
-  const calls = sql`
-    select ${origins.anchor} as anchor, -1 as step, 0 as records, 0 as leads,
-      count(*) filter (where not l.cached) as calls, sum(l.cost) as cost
-    from run r cross join lateral (select * from ledger where run_id = r.id offset 0) l
-    left join lateral (select id, path from packet where id = l.packet_id offset 0) p on true
-    where r.funnel_id = ${funnelId} group by 1`;
-  const reached = processors.map((_, step) => `coalesce(sum(records) filter (where step = ${step}), 0)`);
-
-  return sql`
-    with fact as (${join([calls, ...records], ' union all ')}),
-    origin as (
-      select ${origins.key} as key, ${origins.label} as origin, ${origins.packetId} as packet_id,
-        ${raw(reached.map((count, step) => `${count} as step_${step}, `).join(''))}
-        sum(calls) as calls, sum(cost) as cost, sum(leads) as leads
-      from fact ${origins.joins} group by 1
-    )
-    select origin, packet_id as "packetId", reached, calls::bigint, cost::float8, leads::bigint,
-      (cost / nullif(leads, 0))::float8 as "costPerLead", origins as "originCount"
-    from (
-      select true as is_total, null as origin, null::bigint as packet_id, count(*) as origins,
-        ${stepsArray(processors, (column) => `coalesce(sum(${column}), 0)`)} as reached,
-        coalesce(sum(calls), 0) as calls, coalesce(sum(cost), 0) as cost, coalesce(sum(leads), 0) as leads
-      from origin
-      union all (
-        select false, origin, packet_id, 1, ${stepsArray(processors, (column) => column)}, calls, cost, leads
-        from origin order by ${BEST_FIRST} limit ${first ?? null})
-    ) report order by is_total desc, ${BEST_FIRST}`;
-}
-
-const BEST_FIRST = raw('leads desc, cost desc, packet_id, origin');
-
-function stepsArray(processors: ProcessorEntity[], read: (column: string) => string) {
-  return raw(`array[${processors.map((_, step) => read(`step_${step}`)).join(', ')}]::bigint[]`);
 }

@@ -7,14 +7,12 @@ import { log } from '../core/log';
 import { parseId } from '../db/ids';
 import type { Services } from '../db/services';
 import { exportPackets } from '../files/export-packets';
-import { writeTable } from '../files/export/write-table';
 import { importFile, type ImportProgress } from '../files/import-file';
 import { refuseIfTooLarge } from '../files/import/source-file';
 import { exportOptions, importRequest, parseOptions, yieldOptions, type Format } from '../files/options';
 import { previewFile } from '../files/preview-file';
 import { FileError } from '../files/problems';
-import { yieldReport } from '../living/yield-report';
-import { yieldTable } from '../living/yield-table';
+import { exportYield } from '../living/export-yield';
 import { loadGraphAround } from '../store/graph';
 import { requireRole } from './authenticate';
 import { answerErrors, toPublicError } from './errors';
@@ -68,8 +66,7 @@ export function fileRoutes(services: Services): Router {
 
   const exportingYield: RequestHandler = async (request, response) => {
     const options = parseOptions(yieldOptions, request.query);
-    const report = await yieldReport(db, idOf(request), { by: options.by || undefined });
-    await download(response, 'yield', options.format, writeTable(yieldTable(report), options));
+    await download(response, 'yield', options.format, await exportYield(db, idOf(request), options));
   };
 
   const limit = LIMITS.requestBytes;
