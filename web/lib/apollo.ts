@@ -54,6 +54,7 @@ export function createApolloClient(): ApolloClient {
       typePolicies: {
         StatusCounts: { merge: true },
         Spending: { merge: true },
+        AutoRun: { merge: true },
         // Packets are many and short-lived on screen; normalising them would only grow the cache.
         Packet: { keyFields: false },
       },

@@ -12,7 +12,10 @@ export function useFormats() {
     shortCount: (value: number) => format.number(value, value < 100_000 ? {} : { notation: 'compact' }),
     /** Prices are in whatever currency the connections' prices were entered. */
     cost: (value: number) =>
-      format.number(value, value < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 }),
+      format.number(
+        value,
+        value < 0.1 ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: 2, maximumFractionDigits: 2 },
+      ),
     rate: (value: number) => format.number(value, { maximumFractionDigits: value < 10 ? 1 : 0 }),
     percent: (share: number) => format.number(share, { style: 'percent' }),
     moment: (instant: string) => format.dateTime(new Date(instant), { dateStyle: 'medium', timeStyle: 'short' }),

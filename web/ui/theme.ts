@@ -15,10 +15,22 @@ export const theme = createTheme({
     },
     Tooltip: { defaultProps: { openDelay: 300, events: { hover: true, focus: true, touch: false } } },
     Menu: { defaultProps: { shadow: 'md', position: 'bottom-end', withInitialFocusPlaceholder: false } },
-    Modal: { styles: { title: { fontWeight: 650 } } },
+    Modal: { defaultProps: { overlayProps: { backgroundOpacity: 0.4 } }, styles: { title: { fontWeight: 650 } } },
     Drawer: { styles: { title: { fontWeight: 650 } } },
   },
 });
+
+const TINTS = ['indigo', 'blue', 'teal', 'green', 'yellow', 'orange', 'red', 'grape'];
+
+/** Mantine's own dark tints are louder than the text on them. */
+function darkTint(color: string) {
+  const tint = (percent: number) => `color-mix(in srgb, var(--mantine-color-${color}-6) ${percent}%, #242424)`;
+  return [
+    [`--mantine-color-${color}-light`, tint(18)],
+    [`--mantine-color-${color}-light-hover`, tint(26)],
+    [`--mantine-color-${color}-light-color`, `var(--mantine-color-${color}-2)`],
+  ] as const;
+}
 
 /** Mantine's own muted, green, orange and red texts fall short of WCAG AA contrast. */
 export const cssVariables: CSSVariablesResolver = () => ({
@@ -40,6 +52,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     '--mantine-color-blue-light-color': '#155795',
   },
   dark: {
+    ...Object.fromEntries(TINTS.flatMap(darkTint)),
     '--app-surface': '#1c1c1e',
     '--mantine-color-dimmed': '#a6a8ad',
     '--mantine-color-placeholder': '#9a9ca1',

@@ -5,17 +5,17 @@ import { useElementSize } from '@mantine/hooks';
 import {
   Background,
   Controls,
-  getViewportForBounds,
   ReactFlow,
+  type BuiltInEdge,
   type Connection,
   type Edge,
   type ReactFlowInstance,
 } from '@xyflow/react';
 import { useEffect, useMemo, useState } from 'react';
-import { activeRunOf, type Funnel } from '@/features/funnels/live-funnel';
+import type { Funnel } from '@/features/funnels/live-funnel';
 import { possibleSources } from '@/features/processors/draft';
 import { UpdateProcessor } from '@/features/processors/operations';
-import { isWorking } from '@/features/runs/progress';
+import { isWorking, sharesDone } from '@/features/runs/progress';
 import { useMessages } from '@/lib/i18n';
 import { useAction } from '@/lib/use-action';
 import { useViewer } from '@/lib/viewer';
@@ -24,9 +24,9 @@ import classes from './canvas.module.css';
 import { linksOf, NODE_SIZE, positionsOf, type Link } from './layout';
 import { messages } from './messages';
 import { ProcessorNode, type ProcessorFlowNode } from './ProcessorNode';
+import { PADDING, viewportFor, ZOOM } from './viewport';
 
 const nodeTypes = { processor: ProcessorNode };
-const ZOOM = { least: 0.15, mostWhenFitting: 1.05, padding: '24px' } as const;
 
 interface CanvasProps {
   funnel: Funnel;
@@ -55,38 +55,41 @@ export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
   const byId = new Map(funnel.processors.map((processor) => [processor.id, processor]));
 
   useEffect(() => {
-    if (!flow || !width || positions.size === 0) return;
+    const focus = positions.get(openId ?? '') ?? positions.get(links.find(({ table }) => !table)?.source ?? '');
     const corners = [...positions.values()];
-    const extent = (axis: 'x' | 'y') => Math.max(...corners.map((corner) => corner[axis]));
-    const bounds = { x: 0, y: 0, width: extent('x') + NODE_SIZE.width, height: extent('y') + NODE_SIZE.height };
-    void flow.setViewport(getViewportForBounds(bounds, width, height, ZOOM.least, ZOOM.mostWhenFitting, ZOOM.padding));
-  }, [flow, positions, width, height]);
+    if (width && corners[0]) void flow?.setViewport(viewportFor(corners, focus ?? corners[0], { width, height }));
+  }, [flow, links, positions, openId, width, height]);
 
-  function workingStep(processorId: string) {
-    const run = activeRunOf(funnel, processorId);
-    return run && isWorking(run) ? run.steps.find((step) => step.processor.id === processorId) : undefined;
-  }
+  /** The share done, of each processor that a run is at work on. */
+  const progress = new Map(
+    funnel.activeRuns.filter(isWorking).flatMap((run) => {
+      const shares = sharesDone(run);
+      return run.steps.filter((step) => !step.finishedAt).map(({ processor: { id } }) => [id, shares.get(id)] as const);
+    }),
+  );
 
   const nodes = funnel.processors.map((processor): ProcessorFlowNode => {
     const { id } = processor;
     const actions = { onOpen: () => onOpen(id), onAddAfter: canEdit ? () => onAddAfter(id) : undefined };
-    const data = { processor, step: workingStep(id), open: id === openId, ...actions };
+    const data = { processor, progress: progress.get(id), open: id === openId, ...actions };
     // With its size given as measured, React Flow keeps a node's handles and edges between updates.
     return { id, type: 'processor', position: positions.get(id)!, ...NODE_SIZE, measured: NODE_SIZE, data };
   });
 
-  const edges = links.map(({ source, target, table }): Edge => {
+  const edges = links.map(({ source, target, table, beside }): BuiltInEdge => {
     const count = byId.get(target)?.waiting.find((waiting) => waiting.source.id === source)?.count ?? 0;
-    const step = workingStep(target);
     return {
       id: `${source}-${target}-${table}`,
       source,
       target,
+      sourceHandle: beside ? 'asTable' : 'out',
+      targetHandle: beside ? 'table' : 'in',
       type: 'smoothstep',
+      pathOptions: { offset: 8, borderRadius: 10 },
       label: table ? t('table') : count > 0 ? t('waiting', { count }) : undefined,
       labelBgPadding: [6, 2],
       labelBgBorderRadius: 6,
-      animated: !table && Boolean(step && !step.finishedAt),
+      animated: !table && progress.has(target),
       style: table ? { strokeDasharray: '2 4' } : undefined,
       ariaLabel: t('edge', { source: byId.get(source)!.name, target: byId.get(target)!.name }),
     };
@@ -129,7 +132,12 @@ export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
         }}
       >
         <Background gap={20} color="var(--mantine-color-default-border)" />
-        <Controls showInteractive={false} fitViewOptions={{ maxZoom: ZOOM.mostWhenFitting, padding: ZOOM.padding }} />
+        <Controls
+          position="bottom-right"
+          style={{ marginBottom: 28 }}
+          showInteractive={false}
+          fitViewOptions={{ maxZoom: ZOOM.mostWhenFitting, padding: `${PADDING}px` }}
+        />
       </ReactFlow>
     </section>
   );

@@ -5,8 +5,6 @@ import Link from 'next/link';
 import type { Processor } from '@/features/funnels/live-funnel';
 import { KindIcon } from '@/features/processors/KindIcon';
 import { useKinds } from '@/features/processors/kinds';
-import type { StepSummary } from '@/features/runs/fragments';
-import { percentDone } from '@/features/runs/progress';
 import { useFormats } from '@/lib/formats';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
@@ -15,16 +13,16 @@ import classes from './canvas.module.css';
 import { messages } from './messages';
 
 const STATUSES = [
-  ['processed', 'PROCESSED'],
-  ['filtered', 'FILTERED'],
-  ['error', 'ERROR'],
-  ['created', 'CREATED'],
+  ['processed', 'PROCESSED', 'processedShort'],
+  ['filtered', 'FILTERED', 'filteredShort'],
+  ['error', 'ERROR', 'error'],
+  ['created', 'CREATED', 'created'],
 ] as const;
 
 export type ProcessorFlowNode = Node<{
   processor: Processor;
-  /** Its part in a run that is at work. */
-  step?: StepSummary;
+  /** From 0 to 1, while a run is at work on it. */
+  progress?: number;
   open: boolean;
   onOpen: () => void;
   /** Absent for a viewer. */
@@ -40,33 +38,43 @@ function Counts({ processor: { id, kind, counts } }: { processor: Processor }) {
         {t(kind === 'input' ? 'emptyInput' : 'empty')}
       </Text>
     );
+  const present = STATUSES.filter(([key]) => counts[key] > 0);
+  const tight = present.length === STATUSES.length;
   return (
     <div className={classes.counts}>
-      {STATUSES.filter(([key]) => counts[key] > 0).map(([key, status]) => (
-        <Link key={key} href={routes.data(id, { status })} prefetch={false} className={classes.count}>
+      {present.map(([key, status, short]) => (
+        <Link
+          key={key}
+          href={routes.data(id, { status })}
+          prefetch={false}
+          className={classes.count}
+          title={t(`${key}Hint`)}
+        >
           <ColorSwatch
             component="span"
             color={`var(--mantine-color-${statusColors[status]}-6)`}
             size={7}
             withShadow={false}
           />
-          <span className={classes.word}>{t(key)}</span> <b>{shortCount(counts[key])}</b>
+          <span className={classes.word}>{t(tight ? short : key)}</span> <b>{shortCount(counts[key])}</b>
         </Link>
       ))}
     </div>
   );
 }
 
-export function ProcessorNode({ data: { processor, step, open, onOpen, onAddAfter } }: NodeProps<ProcessorFlowNode>) {
+export function ProcessorNode({
+  data: { processor, progress, open, onOpen, onAddAfter },
+}: NodeProps<ProcessorFlowNode>) {
   const t = useMessages(messages);
   const { count } = useFormats();
   const kind = useKinds().get(processor.kind);
   const { id, name, counts, filter } = processor;
-  const working = step && !step.finishedAt;
 
   return (
     <div className={classes.node} role="group" aria-label={name} data-open={open || undefined}>
       <Handle
+        id="in"
         type="target"
         position={Position.Top}
         isConnectable={Boolean(onAddAfter) && processor.kind !== 'input'}
@@ -77,11 +85,12 @@ export function ProcessorNode({ data: { processor, step, open, onOpen, onAddAfte
         <UnstyledButton
           className={classes.name}
           aria-label={t('settingsOf', { name })}
-          title={filter ?? undefined}
+          title={filter ?? name}
           onClick={onOpen}
         >
-          <b>{name}</b> <span>{kind?.title}</span>
+          <span>{name}</span>
         </UnstyledButton>
+        <span className={classes.kind}>{kind?.title}</span>
         {filter && processor.kind !== 'filter' && (
           <IconFilter size={14} color="var(--mantine-color-dimmed)" aria-hidden />
         )}
@@ -98,11 +107,11 @@ export function ProcessorNode({ data: { processor, step, open, onOpen, onAddAfte
         </Anchor>
       </Group>
       <Counts processor={processor} />
-      {working && (
+      {progress !== undefined && (
         <Progress
           className={classes.progress}
           size={4}
-          value={percentDone(step)}
+          value={100 * progress}
           transitionDuration={300}
           aria-label={t('progressOf', { name })}
         />
@@ -121,7 +130,9 @@ export function ProcessorNode({ data: { processor, step, open, onOpen, onAddAfte
           </ActionIcon>
         </Tooltip>
       )}
-      <Handle type="source" position={Position.Bottom} isConnectable={Boolean(onAddAfter)} />
+      <Handle id="out" type="source" position={Position.Bottom} isConnectable={Boolean(onAddAfter)} />
+      <Handle id="table" type="target" position={Position.Right} isConnectable={false} className={classes.side} />
+      <Handle id="asTable" type="source" position={Position.Left} isConnectable={false} className={classes.side} />
     </div>
   );
 }

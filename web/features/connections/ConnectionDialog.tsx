@@ -6,6 +6,7 @@ import { useAction } from '@/lib/use-action';
 import { FormDialog, useFieldErrors } from '@/ui/FormDialog';
 import { commonMessages } from '@/ui/messages';
 import { OptionalNumber } from '@/ui/OptionalNumber';
+import { KnownServices } from './KnownServices';
 import { messages } from './messages';
 import { ConnectionsQuery, PRICES, refetchConnections, SaveConnection, type Connection } from './operations';
 
@@ -25,7 +26,7 @@ export function ConnectionDialog({ connection, baseUrl, onSaved, onClose }: Conn
   const t = useMessages(messages);
   const common = useMessages(commonMessages);
   const client = useApolloClient();
-  const { send, busy, errors } = useAction();
+  const { send, busy, errors, clearErrors } = useAction();
   const { errorAt, otherErrors } = useFieldErrors(errors, [...TEXTS, ...NUMBERS]);
   const existing = useQuery(ConnectionsQuery, { fetchPolicy: 'network-only' }).data?.connections;
   const [texts, setTexts] = useState({
@@ -64,7 +65,10 @@ export function ConnectionDialog({ connection, baseUrl, onSaved, onClose }: Conn
     label: t(field),
     error: errorAt(field),
     value: texts[field],
-    onChange: (event: { target: { value: string } }) => setTexts({ ...texts, [field]: event.target.value }),
+    onChange: (event: { target: { value: string } }) => {
+      setTexts({ ...texts, [field]: event.target.value });
+      clearErrors();
+    },
   });
   const number = (field: (typeof NUMBERS)[number]) => ({
     label: t(field),
@@ -84,6 +88,7 @@ export function ConnectionDialog({ connection, baseUrl, onSaved, onClose }: Conn
       onSubmit={save}
       onClose={onClose}
     >
+      {!connection && !baseUrl && <KnownServices onPick={(service) => setTexts({ ...texts, ...service })} />}
       {!connection && <TextInput {...text('name')} data-autofocus required {...(taken && { error: t('nameTaken') })} />}
       <TextInput
         {...text('baseUrl')}

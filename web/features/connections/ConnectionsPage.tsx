@@ -9,6 +9,7 @@ import { useViewer } from '@/lib/viewer';
 import { FormDialog } from '@/ui/FormDialog';
 import { ListPage, ListTable } from '@/ui/ListPage';
 import { commonMessages } from '@/ui/messages';
+import { useServerText } from '@/ui/server-text';
 import { EmptyState, ErrorState, MissingState } from '@/ui/states';
 import { ConnectionDialog } from './ConnectionDialog';
 import { messages } from './messages';
@@ -23,6 +24,7 @@ import {
 
 function TestDialog({ name, onClose }: { name: string; onClose: () => void }) {
   const t = useMessages(messages);
+  const serverText = useServerText();
   const [path, setPath] = useState('');
   const [test, { data, error, loading }] = useMutation(TestConnection, { variables: { name, path } });
   const answer = data?.testConnection;
@@ -49,7 +51,7 @@ function TestDialog({ name, onClose }: { name: string; onClose: () => void }) {
           title={t(answer.ok ? 'works' : 'fails')}
           style={{ overflowWrap: 'anywhere' }}
         >
-          {answer.message}
+          {answer.ok ? `HTTP ${answer.status}` : serverText(answer.message)}
         </Alert>
       )}
     </FormDialog>

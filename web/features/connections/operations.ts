@@ -48,6 +48,7 @@ export const TestConnection = graphql(`
   mutation TestConnection($name: String!, $path: String) {
     testConnection(name: $name, path: $path) {
       ok
+      status
       message
     }
   }

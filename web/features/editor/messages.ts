@@ -36,7 +36,7 @@ export const messages = defineMessages({
     showSamples: 'Показать примеры',
     hideSamples: 'Скрыть примеры',
     passing: 'Пройдут',
-    failing: 'Будут отфильтрованы',
+    failing: 'Не пройдут',
     result: 'На реальном пакете:',
     empty: '(пусто)',
     '==': 'равно',

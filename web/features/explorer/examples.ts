@@ -1,4 +1,5 @@
-const LINEAGE = `# Where did these packets come from, and what became of them?
+const LINEAGE = `# Where did these packets come from,
+# and what became of them?
 query Lineage($processorId: ID!) {
   processor(id: $processorId) {
     name
@@ -34,10 +35,15 @@ subscription LiveCounts($funnelId: ID!) {
 }
 `;
 
-const DELETION_PREVIEW = `# This deletes nothing. deletePackets takes the same input and the confirmation.
+const DELETION_PREVIEW = `# This deletes nothing.
+# deletePackets takes the same input and the confirmation.
 query DeletionPreview($processorId: ID!) {
   deletionImpact(
-    input: { processorId: $processorId, mode: ALL_OF_PROCESSOR, alsoDownstream: true }
+    input: {
+      processorId: $processorId
+      mode: ALL_OF_PROCESSOR
+      alsoDownstream: true
+    }
   ) {
     total
     byProcessor {

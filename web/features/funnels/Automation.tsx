@@ -3,6 +3,7 @@ import { Button, Divider, Group, Select, Stack, Switch, Text, TextInput } from '
 import cronstrue from 'cronstrue';
 import 'cronstrue/locales/ru';
 import { useState } from 'react';
+import { useUnsaved } from '@/features/processors/use-unsaved';
 import { BudgetFields, budgetIfAny, budgetInput } from '@/features/runs/BudgetFields';
 import { useFormats } from '@/lib/formats';
 import { useLocale, useMessages } from '@/lib/i18n';
@@ -10,6 +11,7 @@ import { useAction } from '@/lib/use-action';
 import { useViewer } from '@/lib/viewer';
 import { ErrorList, useFieldErrors } from '@/ui/FormDialog';
 import { commonMessages } from '@/ui/messages';
+import classes from './funnels.module.css';
 import type { Funnel } from './live-funnel';
 import { messages } from './messages';
 import { UpdateFunnel } from './operations';
@@ -37,7 +39,7 @@ type Settings = ReturnType<typeof settingsOf>;
 function useCronText(cron: string): string | undefined {
   const locale = useLocale();
   try {
-    return cronstrue.toString(cron, { locale, use24HourTimeFormat: true });
+    return cronstrue.toString(cron, { locale, use24HourTimeFormat: true, verbose: true });
   } catch {
     // Half typed. On saving, the server says what is wrong with it.
     return undefined;
@@ -56,7 +58,12 @@ export function Automation({ funnel }: { funnel: Funnel }) {
   const settings = edited ?? { ...settingsOf(funnel), version: funnel.version };
   const { scheduled, cron, timeZone, scheduleBudget, automatic, autoRunBudget, version } = settings;
   const cronText = useCronText(cron);
-  const edit = (changes: Partial<Settings>) => setEdited({ ...settings, ...changes });
+  useUnsaved(edited !== undefined);
+
+  function edit(changes: Partial<Settings>) {
+    setEdited({ ...settings, ...changes });
+    clearErrors();
+  }
 
   function discard() {
     setEdited(undefined);
@@ -123,7 +130,7 @@ export function Automation({ funnel }: { funnel: Funnel }) {
       {automatic && <BudgetFields value={autoRunBudget} onChange={(budget) => edit({ autoRunBudget: budget })} />}
       <ErrorList errors={otherErrors} />
       {edited && (
-        <Group justify="flex-end" gap="xs">
+        <Group className={classes.saveBar} justify="flex-end" gap="xs">
           <Button variant="default" onClick={discard}>
             {common('cancel')}
           </Button>

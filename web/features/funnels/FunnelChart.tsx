@@ -2,6 +2,7 @@ import { Anchor, Button, Group, Stack, Text, Title } from '@mantine/core';
 import { IconChartBar } from '@tabler/icons-react';
 import Link from 'next/link';
 import { sumOf } from '@/features/runs/progress';
+import { ResultsButton } from '@/features/runs/ResultsButton';
 import { useFormats } from '@/lib/formats';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
@@ -16,6 +17,7 @@ export function FunnelChart({ funnel: { id, processors } }: { funnel: Funnel }) 
   const feeds = (source: Processor, consumer: Processor) => consumer.sources.some((one) => one.id === source.id);
   const linked = processors.filter((step) => step.sources.length > 0 || processors.some((other) => feeds(step, other)));
   const steps = linked.length > 0 ? linked : processors;
+  const last = steps.at(-1);
   const widest = Math.max(1, ...steps.map(({ counts }) => counts.total));
 
   return (
@@ -63,6 +65,9 @@ export function FunnelChart({ funnel: { id, processors } }: { funnel: Funnel }) 
           );
         })}
       </ol>
+      {last && last.sources.length > 0 && last.counts.total > 0 && (
+        <ResultsButton processorId={last.id} variant="light" />
+      )}
       <Button component={Link} href={routes.yield(id)} variant="default" leftSection={<IconChartBar size={16} />}>
         {t('yield')}
       </Button>

@@ -9,6 +9,7 @@ import { routes } from '@/lib/routes';
 import { useViewer } from '@/lib/viewer';
 import { commonMessages } from '@/ui/messages';
 import { PageHeader } from '@/ui/PageHeader';
+import { AutomationMarks } from './AutomationMarks';
 import { FunnelMenu } from './FunnelMenu';
 import type { Funnel } from './live-funnel';
 import { messages } from './messages';
@@ -24,7 +25,12 @@ export function FunnelHeader({ funnel }: { funnel: Funnel }) {
     <PageHeader
       title={funnel.name}
       crumbs={[{ label: common('funnels'), href: routes.funnels }]}
-      badge={<FunnelMenu funnel={funnel} onDeleted={() => router.push(routes.funnels)} />}
+      badge={
+        <>
+          <FunnelMenu funnel={funnel} onDeleted={() => router.push(routes.funnels)} />
+          <AutomationMarks funnel={funnel} />
+        </>
+      }
     >
       {canClear && (
         <Button variant="subtle" color="gray" leftSection={<IconEraser size={16} />} onClick={() => setClearing(true)}>

@@ -1,6 +1,6 @@
 import { useQuery } from '@apollo/client/react';
-import { Anchor, Badge, Button, Group, Table, Text, TextInput } from '@mantine/core';
-import { IconClock, IconFilter, IconPlus, IconSearch } from '@tabler/icons-react';
+import { Anchor, Button, Group, Table, Text, TextInput } from '@mantine/core';
+import { IconFilter, IconPlus, IconSearch } from '@tabler/icons-react';
 import Link from 'next/link';
 import { useState } from 'react';
 import { KindIcon } from '@/features/processors/KindIcon';
@@ -15,6 +15,7 @@ import { useViewer } from '@/lib/viewer';
 import { ListPage, ListTable } from '@/ui/ListPage';
 import { commonMessages } from '@/ui/messages';
 import { EmptyState, MissingState } from '@/ui/states';
+import { AutomationMarks } from './AutomationMarks';
 import { FunnelMenu } from './FunnelMenu';
 import { messages } from './messages';
 import { NewFunnelDialog } from './NewFunnelDialog';
@@ -27,6 +28,9 @@ const FunnelRowFragment = graphql(`
     name
     version
     nextTickAt
+    autoRun {
+      __typename
+    }
     processors {
       id
       name
@@ -81,11 +85,7 @@ function FunnelRow({ funnel, onDeleted }: { funnel: FragmentOf<typeof FunnelRowF
           <Anchor component={Link} href={routes.funnel(id)} size="sm" fw={600}>
             {name}
           </Anchor>
-          {funnel.nextTickAt && (
-            <Badge color="gray" leftSection={<IconClock size={12} />}>
-              {t('scheduled')}
-            </Badge>
-          )}
+          <AutomationMarks funnel={funnel} />
         </Group>
       </Table.Td>
       <Table.Td>
@@ -106,7 +106,9 @@ function FunnelRow({ funnel, onDeleted }: { funnel: FragmentOf<typeof FunnelRowF
           )}
         </Group>
       </Table.Td>
-      <Table.Td>{formats.count(sumOf(processors, ({ counts }) => counts.total))}</Table.Td>
+      <Table.Td style={{ whiteSpace: 'nowrap' }}>
+        {formats.count(sumOf(processors, ({ counts }) => counts.total))}
+      </Table.Td>
       <Table.Td c="dimmed">
         <Group gap="xs">
           {run && <RunStatusBadge status={run.status} />}
@@ -159,6 +161,8 @@ export function FunnelListPage() {
         <EmptyState icon={<IconFilter />} title={t('noFunnels')} hint={t('noFunnelsHint')}>
           {newButton}
         </EmptyState>
+      ) : found.length === 0 ? (
+        <EmptyState icon={<IconSearch />} title={t('noneFound')} />
       ) : (
         <ListTable headings={[t('name'), t('processors'), t('packets'), t('lastRun')]}>
           {found.map((funnel) => (

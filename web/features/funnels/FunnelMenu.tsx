@@ -113,6 +113,7 @@ export function FunnelMenu({ funnel, onDeleted }: { funnel: NamedFunnel; onDelet
           <Menu.Item
             disabled={!canEdit}
             color="red"
+            c={canEdit ? 'var(--mantine-color-error)' : undefined}
             leftSection={<IconTrash size={16} />}
             onClick={() => setDialog('delete')}
           >

@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack } from '@mantine/core';
 import { IconInbox, IconPlus } from '@tabler/icons-react';
 import { useSearchParams } from 'next/navigation';
 import { useState } from 'react';
@@ -14,13 +14,13 @@ import { StopNotice } from '@/features/runs/RunStatus';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
 import { useViewer } from '@/lib/viewer';
-import { FormDialog } from '@/ui/FormDialog';
 import { EmptyState, MissingState } from '@/ui/states';
 import { FunnelHeader } from './FunnelHeader';
 import classes from './funnels.module.css';
 import { FunnelTabs } from './FunnelTabs';
 import { useLiveFunnel, type Funnel } from './live-funnel';
 import { messages } from './messages';
+import { useLeaveGuard } from './use-leave-guard';
 
 /** What the side panel shows: a processor, a new one of some kind, or else the funnel's own tabs. */
 interface Panel {
@@ -35,8 +35,7 @@ function FunnelEditor({ funnel, firstOpenId }: { funnel: Funnel; firstOpenId: st
   const kinds = useKinds();
   const { canEdit } = useViewer();
   const [panel, setPanel] = useState<Panel>({ openId: firstOpenId });
-  const [unsaved, setUnsaved] = useState(false);
-  const [postponed, setPostponed] = useState<Panel>();
+  const { setUnsaved, leave, question } = useLeaveGuard();
   const [picking, setPicking] = useState<{ sourceId?: string }>();
 
   const processorWith = (id?: string | null) => funnel.processors.find((processor) => processor.id === id);
@@ -45,11 +44,10 @@ function FunnelEditor({ funnel, firstOpenId }: { funnel: Funnel; firstOpenId: st
 
   function show(next: Panel) {
     setPanel(next);
-    setPostponed(undefined);
     history.replaceState(null, '', routes.funnel(funnel.id, next.openId));
   }
 
-  const leaveFor = (next: Panel) => (unsaved ? setPostponed(next) : show(next));
+  const leaveFor = (next: Panel) => leave(() => show(next));
 
   function sidePanel() {
     if (!kind) return <FunnelTabs funnel={funnel} />;
@@ -113,17 +111,7 @@ function FunnelEditor({ funnel, firstOpenId }: { funnel: Funnel; firstOpenId: st
           }}
         />
       )}
-      {postponed && (
-        <FormDialog
-          danger
-          title={words('discardTitle')}
-          submitLabel={words('discard')}
-          onSubmit={() => show(postponed)}
-          onClose={() => setPostponed(undefined)}
-        >
-          <Text size="sm">{words('discardHint')}</Text>
-        </FormDialog>
-      )}
+      {question}
     </div>
   );
 }

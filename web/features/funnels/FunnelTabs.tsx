@@ -12,7 +12,12 @@ export function FunnelTabs({ funnel }: { funnel: Funnel }) {
   const t = useMessages(messages);
   const runs = useMessages(runMessages);
   return (
-    <Tabs defaultValue="overview" keepMounted={false} classNames={{ root: classes.tabs, panel: classes.tab }}>
+    <Tabs
+      defaultValue="overview"
+      keepMounted={false}
+      keepMountedMode="display-none"
+      classNames={{ root: classes.tabs, panel: classes.tab }}
+    >
       <Tabs.List grow>
         <Tabs.Tab value="overview">{t('overview')}</Tabs.Tab>
         <Tabs.Tab value="runs">{runs('history')}</Tabs.Tab>
@@ -24,7 +29,7 @@ export function FunnelTabs({ funnel }: { funnel: Funnel }) {
       <Tabs.Panel value="runs">
         <RunHistory funnel={funnel} />
       </Tabs.Panel>
-      <Tabs.Panel value="automation">
+      <Tabs.Panel value="automation" keepMounted>
         <Automation funnel={funnel} />
       </Tabs.Panel>
     </Tabs>

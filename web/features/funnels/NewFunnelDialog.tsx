@@ -11,6 +11,7 @@ import { useAction } from '@/lib/use-action';
 import { ChoiceCard } from '@/ui/ChoiceCard';
 import { useNotifyError } from '@/ui/error-text';
 import { FormDialog, useNameErrors } from '@/ui/FormDialog';
+import { useServerText } from '@/ui/server-text';
 import { messages } from './messages';
 import { CreateFunnel } from './operations';
 
@@ -36,8 +37,9 @@ export function NewFunnelDialog({ funnels, onClose }: { funnels: readonly { name
   const t = useMessages(messages);
   const client = useApolloClient();
   const router = useRouter();
+  const serverText = useServerText();
   const notifyError = useNotifyError();
-  const { send, busy, errors } = useAction();
+  const { send, busy, errors, clearErrors } = useAction();
   const { nameError, otherErrors } = useNameErrors(errors);
   const examples = useQuery(ExamplesQuery).data?.examples ?? [];
   const [{ example, file }, setOrigin] = useState<{ example?: string; file?: { name: string; text: string } }>({});
@@ -74,7 +76,10 @@ export function NewFunnelDialog({ funnels, onClose }: { funnels: readonly { name
         error={nameError}
         value={name}
         onFocus={(event) => event.target.select()}
-        onChange={(event) => setTypedName(event.target.value)}
+        onChange={(event) => {
+          setTypedName(event.target.value);
+          clearErrors();
+        }}
       />
       <Input.Wrapper label={t('startFrom')} labelElement="div">
         <SimpleGrid cols={2} spacing="xs" mt={4}>
@@ -101,7 +106,7 @@ export function NewFunnelDialog({ funnels, onClose }: { funnels: readonly { name
               key={title}
               icon={picture(IconTemplate)}
               title={title}
-              description={description}
+              description={serverText(description)}
               chosen={example === title}
               onClick={() => setOrigin({ example: title })}
             />

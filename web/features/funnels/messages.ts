@@ -10,6 +10,7 @@ export const messages = defineMessages({
     lastRun: 'Last run',
     neverRun: 'Not run yet',
     find: 'Find a funnel',
+    noneFound: 'No funnel has such a name',
     noFunnels: 'No funnels yet',
     noFunnelsHint: 'A funnel takes your records through a row of processors that search, enrich and filter them.',
     startFrom: 'Start from',
@@ -36,7 +37,6 @@ export const messages = defineMessages({
     noProcessorsHint: 'Begin with an input, which holds your data.',
     schedule: 'Run on a schedule',
     scheduleHint: 'Each scheduled run repeats the searches, so that new hits come in.',
-    scheduled: 'Scheduled',
     repeat: 'Repeat',
     hourly: 'Every hour',
     daily: 'Every day at 9:00',
@@ -47,6 +47,7 @@ export const messages = defineMessages({
     timeZone: 'Time zone',
     nextRun: 'Next run: {moment}',
     autoRun: 'Run when new input arrives',
+    autoRunIsOn: 'Runs when new input arrives',
     autoRunHint: 'Imported, pasted and pushed rows start a run, or one more after the current one.',
   },
   ru: {
@@ -58,6 +59,7 @@ export const messages = defineMessages({
     lastRun: 'Последний запуск',
     neverRun: 'Ещё не запускалась',
     find: 'Найти воронку',
+    noneFound: 'Воронок с таким названием нет',
     noFunnels: 'Воронок пока нет',
     noFunnelsHint:
       'Воронка проводит ваши записи через цепочку процессоров, которые ищут, обогащают и фильтруют данные.',
@@ -85,7 +87,6 @@ export const messages = defineMessages({
     noProcessorsHint: 'Начните с входного процессора: в нём хранятся ваши данные.',
     schedule: 'Запускать по расписанию',
     scheduleHint: 'Каждый запуск по расписанию повторяет поиск, чтобы появлялись новые результаты.',
-    scheduled: 'По расписанию',
     repeat: 'Повторять',
     hourly: 'Каждый час',
     daily: 'Каждый день в 9:00',
@@ -96,6 +97,7 @@ export const messages = defineMessages({
     timeZone: 'Часовой пояс',
     nextRun: 'Следующий запуск: {moment}',
     autoRun: 'Запускать при поступлении данных',
+    autoRunIsOn: 'Запускается при поступлении данных',
     autoRunHint: 'Загруженные, вставленные или присланные строки начинают запуск — сразу или после текущего.',
   },
 });

@@ -33,6 +33,7 @@ export function KindPicker({ after, onPick, onClose }: KindPickerProps) {
           leftSection={<IconSearch size={16} />}
           value={search}
           onChange={(event) => setSearch(event.target.value)}
+          onKeyDown={({ key }) => key === 'Enter' && kinds.length === 1 && onPick(kinds[0]!)}
         />
         {kinds.length === 0 && <Text c="dimmed">{t('noKinds')}</Text>}
         {(['local', 'call', 'input'] as const)

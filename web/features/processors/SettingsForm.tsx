@@ -34,6 +34,9 @@ function pathOf(error: UserError): string[] {
   return first ? [first === 'sources' ? 'sourceIds' : first, ...rest] : [];
 }
 
+const textAt = (draft: Draft, path: string[]) =>
+  JSON.stringify(path.reduce<unknown>((value, key) => (value as Settings | null | undefined)?.[key], draft));
+
 function showFirst(form: HTMLFormElement | null, selector: string): boolean {
   const mistake = form?.querySelector<HTMLElement>(selector);
   mistake?.scrollIntoView({ block: 'center' });
@@ -61,7 +64,11 @@ export function SettingsForm({
     if (props.errors.length > 0) showFirst(form.current, '[aria-invalid=true]');
   }, [props.errors]);
 
-  const errors = props.errors.map((error) => ({ ...error, message: errorText(error), field: pathOf(error) }));
+  // A mistake is shown until its field is changed.
+  const [sent, setSent] = useState(draft);
+  const errors = props.errors
+    .map((error) => ({ ...error, message: errorText(error), field: pathOf(error) }))
+    .filter(({ field }) => textAt(sent, field) === textAt(draft, field));
   const errorAt = (name: keyof Draft) => errors.find((error) => isAt(error, [name]))?.message;
   const settingOf = ({ field }: (typeof errors)[number]) =>
     field[0] === 'config' ? kind.schema.properties?.[field[1] ?? ''] : undefined;
@@ -72,7 +79,11 @@ export function SettingsForm({
 
   const { sourceIds } = draft;
   const edit = (changes: Partial<Draft>) => onChange({ ...draft, ...changes });
-  const submit = () => showFirst(form.current, `[${UNREADABLE}] [aria-invalid=true]`) || onSubmit();
+  const submit = () => {
+    if (showFirst(form.current, `[${UNREADABLE}] [aria-invalid=true]`)) return;
+    setSent(draft);
+    onSubmit();
+  };
   const config = {
     schema: kind.schema,
     path: ['config'],

@@ -1,4 +1,3 @@
-import { useWindowEvent } from '@mantine/hooks';
 import { createContext, use, useEffect } from 'react';
 
 /** Tells the page whether the open form has changes that leaving it would lose. */
@@ -10,5 +9,4 @@ export function useUnsaved(unsaved: boolean): void {
     report(unsaved);
     return () => report(false);
   }, [report, unsaved]);
-  useWindowEvent('beforeunload', (event) => unsaved && event.preventDefault());
 }

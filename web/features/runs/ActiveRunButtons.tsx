@@ -15,9 +15,10 @@ function ResumeDialog({ run, onClose }: { run: RunSummary; onClose: () => void }
   const submit = async () => (await resume(run.id, budget)) && onClose();
   return (
     <FormDialog
-      title={t('runNumber', { id: run.id })}
+      title={t('resumeTitle', { id: run.id })}
       submitLabel={t('resume')}
       busy={busy}
+      disabled={JSON.stringify(budget) === JSON.stringify(budgetInput(run.budget))}
       onSubmit={submit}
       onClose={onClose}
     >
@@ -45,7 +46,8 @@ export function ActiveRunButtons({ run }: { run: RunSummary }) {
         variant="default"
         leftSection={<IconPlayerStopFilled size={14} />}
         loading={busy}
-        onClick={() => cancel(run.id)}
+        // It takes the place of Run, so a double click on that would land here.
+        onClick={({ detail: clicks }) => clicks < 2 && cancel(run.id)}
       >
         {t('cancelRun')}
       </Button>

@@ -5,12 +5,14 @@ import { useRouter } from 'next/navigation';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
 import { useViewer } from '@/lib/viewer';
+import { useServerText } from '@/ui/server-text';
 import type { Run } from './live-run';
 import { messages } from './messages';
 import { useRunActions } from './use-run-actions';
 
 export function ErrorGroups({ run }: { run: Run }) {
   const t = useMessages(messages);
+  const serverText = useServerText();
   const router = useRouter();
   const { canEdit } = useViewer();
   const { retryErrors, busy } = useRunActions();
@@ -48,7 +50,7 @@ export function ErrorGroups({ run }: { run: Run }) {
           {errorGroups.map(({ cause, count, source }) => (
             <Group key={source.id + cause} justify="space-between" wrap="nowrap" py={4}>
               <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
-                {cause}
+                {serverText(cause)}
               </Text>
               <Anchor component={Link} href={routes.data(source.id, { errorCause: cause })} size="sm" flex="none">
                 {t('showPackets', { count })}

@@ -1,5 +1,5 @@
 import { useQuery } from '@apollo/client/react';
-import { Stack, Table, Text } from '@mantine/core';
+import { Paper, Stack, Table, Text } from '@mantine/core';
 import { useFormats } from '@/lib/formats';
 import { graphql, type VariablesOf } from '@/lib/graphql';
 import { useMessages } from '@/lib/i18n';
@@ -50,27 +50,29 @@ export function Estimate(variables: VariablesOf<typeof EstimateQuery>) {
 
   return (
     <Stack gap={6}>
-      <Table className={classes.figures} withTableBorder aria-busy={loading}>
-        <Table.Thead>
-          <Table.Tr>
-            {(['processor', ...COLUMNS] as const).map((column) => (
-              <Table.Th key={column}>{t(column)}</Table.Th>
-            ))}
-          </Table.Tr>
-        </Table.Thead>
-        <Table.Tbody>
-          {steps.map((step) => (
-            <Table.Tr key={step.processor.id}>
-              <Table.Td>{step.processor.name}</Table.Td>
-              {COLUMNS.map((column) => cell(column, step[column]))}
+      <Paper withBorder className={classes.frame}>
+        <Table className={classes.figures} aria-busy={loading}>
+          <Table.Thead>
+            <Table.Tr>
+              {(['processor', ...COLUMNS] as const).map((column) => (
+                <Table.Th key={column}>{t(column)}</Table.Th>
+              ))}
             </Table.Tr>
-          ))}
-          <Table.Tr fw={650}>
-            <Table.Td colSpan={1 + COLUMNS.length - SPENDING.length}>{t('total')}</Table.Td>
-            {SPENDING.map((column) => cell(column, totalOf(column)))}
-          </Table.Tr>
-        </Table.Tbody>
-      </Table>
+          </Table.Thead>
+          <Table.Tbody>
+            {steps.map((step) => (
+              <Table.Tr key={step.processor.id}>
+                <Table.Td>{step.processor.name}</Table.Td>
+                {COLUMNS.map((column) => cell(column, step[column]))}
+              </Table.Tr>
+            ))}
+            <Table.Tr fw={650}>
+              <Table.Td colSpan={1 + COLUMNS.length - SPENDING.length}>{t('total')}</Table.Td>
+              {SPENDING.map((column) => cell(column, totalOf(column)))}
+            </Table.Tr>
+          </Table.Tbody>
+        </Table>
+      </Paper>
       <Text size="xs" c="dimmed">
         {t('estimateHint')}
       </Text>

@@ -12,7 +12,7 @@ import { routes } from '@/lib/routes';
 import { EmptyState, ErrorState, LoadingState } from '@/ui/states';
 import { RunSummaryFragment } from './fragments';
 import { messages } from './messages';
-import { doneBy, secondsBetween, sumOf } from './progress';
+import { foundNothingNew, secondsBetween, sumOf } from './progress';
 import classes from './runs.module.css';
 import { RunStatusBadge } from './RunStatus';
 
@@ -45,7 +45,7 @@ function Entry({ run }: { run: PastRun }) {
   const t = useMessages(messages);
   const formats = useFormats();
   const errors = sumOf(run.steps, (step) => step.error);
-  const idle = run.status === 'COMPLETED' && sumOf(run.steps, doneBy) === 0;
+  const idle = foundNothingNew(run);
   const facts = [
     idle ? t('nothingNew') : t('made', { count: sumOf(run.steps, (step) => step.created) }),
     errors > 0 && t('errors', { count: errors }),

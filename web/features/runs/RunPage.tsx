@@ -1,4 +1,4 @@
-import { Container, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
+import { Container, Paper, Stack, Text } from '@mantine/core';
 import { useSearchParams } from 'next/navigation';
 import { useNow } from 'use-intl';
 import { useFormats } from '@/lib/formats';
@@ -13,6 +13,8 @@ import { ErrorGroups } from './ErrorGroups';
 import { useLiveRun, type Run } from './live-run';
 import { messages } from './messages';
 import { secondsBetween } from './progress';
+import { ResultsButton } from './ResultsButton';
+import classes from './runs.module.css';
 import { RunStatusBadge, StopNotice } from './RunStatus';
 import { StepTable } from './StepTable';
 
@@ -37,6 +39,7 @@ function RunView({ run }: { run: Run }) {
   const { canEdit } = useViewer();
   const now = useNow({ updateInterval: run.finishedAt ? undefined : 1000 }).getTime();
   const { spending, budget, funnel } = run;
+  const lastStep = run.steps.at(-1);
   const outOf = (limit?: number | null) => limit != null && t('ofBudget', { limit: formats.count(limit) });
   const crumbs = [
     { label: common('funnels'), href: routes.funnels },
@@ -52,9 +55,10 @@ function RunView({ run }: { run: Run }) {
           badge={<RunStatusBadge status={run.status} size="lg" />}
         >
           {canEdit && !run.finishedAt && <ActiveRunButtons run={run} />}
+          {run.finishedAt && lastStep && <ResultsButton processorId={lastStep.processor.id} />}
         </PageHeader>
         <StopNotice run={run} />
-        <SimpleGrid cols={5} spacing="sm">
+        <div className={classes.summary}>
           <Figure label={t('started')} value={formats.moment(run.createdAt)} notes={[t(run.trigger)]} />
           <Figure label={t('duration')} value={formats.duration(secondsBetween(run.createdAt, run.finishedAt, now))} />
           <Figure
@@ -68,7 +72,7 @@ function RunView({ run }: { run: Run }) {
             notes={[outOf(budget?.tokens)]}
           />
           <Figure label={t('cost')} value={formats.cost(spending.cost)} notes={[outOf(budget?.cost)]} />
-        </SimpleGrid>
+        </div>
         <StepTable run={run} now={now} />
         <ErrorGroups run={run} />
       </Stack>

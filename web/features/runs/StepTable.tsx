@@ -1,4 +1,4 @@
-import { Anchor, Group, Progress, Table, Text } from '@mantine/core';
+import { Anchor, Group, Paper, Progress, Table, Text } from '@mantine/core';
 import Link from 'next/link';
 import { KindIcon } from '@/features/processors/KindIcon';
 import { useFormats } from '@/lib/formats';
@@ -7,7 +7,7 @@ import { routes } from '@/lib/routes';
 import { statusColors } from '@/ui/StatusBadge';
 import type { Run, Step } from './live-run';
 import { messages } from './messages';
-import { doneBy, isWorking, secondsBetween } from './progress';
+import { doneBy, isWorking, secondsBetween, sharesDone } from './progress';
 import classes from './runs.module.css';
 
 const COLUMNS = [
@@ -19,12 +19,13 @@ const COLUMNS = [
   'created',
   'rate',
   'timeLeft',
+  'calls',
   'tokens',
   'cost',
 ] as const;
 const NONE = '—';
 
-function StepProgress({ step, working }: { step: Step; working: boolean }) {
+function StepProgress({ step, share, working }: { step: Step; share: number; working: boolean }) {
   const t = useMessages(messages);
   const done = doneBy(step);
   const total = done + step.remaining;
@@ -35,24 +36,24 @@ function StepProgress({ step, working }: { step: Step; working: boolean }) {
   ] as const;
   return (
     <>
-      <Progress.Root size="md" miw={100} aria-hidden>
+      <Progress.Root size="md" miw={80} aria-hidden>
         {parts.map(([status, count]) => (
           <Progress.Section
             key={status}
-            value={total && (100 * count) / total}
+            value={done && (100 * share * count) / done}
             color={`${statusColors[status]}.6`}
             animated={working}
           />
         ))}
       </Progress.Root>
       <Text size="xs" c="dimmed" mt={2}>
-        {working && total === 0 ? t('stepWaiting') : t('doneOf', { done, total })}
+        {t(!working || step.remaining > 0 ? 'doneOf' : done === 0 ? 'stepWaiting' : 'doneSoFar', { done, total })}
       </Text>
     </>
   );
 }
 
-function StepRow({ run, step, now }: { run: Run; step: Step; now: number }) {
+function StepRow({ run, step, share, now }: { run: Run; step: Step; share: number; now: number }) {
   const formats = useFormats();
   const { processor, spending } = step;
   const working = isWorking(run) && !step.finishedAt;
@@ -77,7 +78,7 @@ function StepRow({ run, step, now }: { run: Run; step: Step; now: number }) {
         </Group>
       </Table.Td>
       <Table.Td w="20%">
-        <StepProgress step={step} working={working} />
+        <StepProgress step={step} share={share} working={working} />
       </Table.Td>
       <Table.Td>{formats.count(step.processed)}</Table.Td>
       <Table.Td>{formats.count(step.filtered)}</Table.Td>
@@ -85,8 +86,9 @@ function StepRow({ run, step, now }: { run: Run; step: Step; now: number }) {
       <Table.Td>{formats.count(step.created)}</Table.Td>
       <Table.Td>{rate ? formats.rate(rate) : NONE}</Table.Td>
       <Table.Td>
-        {working && rate && step.remaining ? formats.duration(Math.ceil(step.remaining / rate)) : NONE}
+        {working && share > 0 && share < 1 ? formats.duration(Math.ceil((seconds * (1 - share)) / share)) : NONE}
       </Table.Td>
+      <Table.Td>{spending.calls ? formats.count(spending.calls) : NONE}</Table.Td>
       <Table.Td>{tokens ? formats.count(tokens) : NONE}</Table.Td>
       <Table.Td>{spending.calls ? formats.cost(spending.cost) : NONE}</Table.Td>
     </Table.Tr>
@@ -95,9 +97,10 @@ function StepRow({ run, step, now }: { run: Run; step: Step; now: number }) {
 
 export function StepTable({ run, now }: { run: Run; now: number }) {
   const t = useMessages(messages);
+  const shares = sharesDone(run);
   return (
-    <Table.ScrollContainer minWidth={900} type="native">
-      <Table className={classes.figures} withTableBorder>
+    <Paper withBorder className={classes.frame}>
+      <Table className={`${classes.figures} ${classes.steps}`}>
         <Table.Thead>
           <Table.Tr>
             {COLUMNS.map((column) => (
@@ -107,10 +110,10 @@ export function StepTable({ run, now }: { run: Run; now: number }) {
         </Table.Thead>
         <Table.Tbody>
           {run.steps.map((step) => (
-            <StepRow key={step.id} run={run} step={step} now={now} />
+            <StepRow key={step.id} run={run} step={step} share={shares.get(step.processor.id) ?? 0} now={now} />
           ))}
         </Table.Tbody>
       </Table>
-    </Table.ScrollContainer>
+    </Paper>
   );
 }

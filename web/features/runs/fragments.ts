@@ -26,6 +26,9 @@ export const RunSummaryFragment = graphql(
         processor {
           id
           name
+          sources {
+            id
+          }
         }
         processed
         filtered

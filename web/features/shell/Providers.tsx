@@ -32,7 +32,7 @@ function BrowserApp({ children }: { children: ReactNode }) {
     <MantineProvider theme={localTheme} cssVariablesResolver={cssVariables} defaultColorScheme="auto">
       <IntlProvider locale={locale} timeZone={Intl.DateTimeFormat().resolvedOptions().timeZone}>
         <ApolloProvider client={client}>
-          <Notifications position="bottom-left" autoClose={6000} />
+          <Notifications position="bottom-left" autoClose={6000} mb={48} />
           <Shell onLocaleChange={setLocale}>{children}</Shell>
         </ApolloProvider>
       </IntlProvider>

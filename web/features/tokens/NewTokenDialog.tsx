@@ -1,5 +1,5 @@
 import { useApolloClient } from '@apollo/client/react';
-import { ActionIcon, CopyButton, Modal, Radio, Stack, Text, TextInput } from '@mantine/core';
+import { ActionIcon, Button, CopyButton, Modal, Radio, Stack, Text, TextInput } from '@mantine/core';
 import { IconCheck, IconCopy } from '@tabler/icons-react';
 import { useState } from 'react';
 import { roleMessages } from '@/features/shell/messages';
@@ -70,6 +70,9 @@ export function NewTokenDialog({ onClose }: { onClose: () => void }) {
           <Text size="sm">{t('madeHint')}</Text>
           <Copyable label={t('link')} value={location.origin + made.signInPath} />
           <Copyable label={t('secret')} value={made.secret} />
+          <Button ml="auto" onClick={onClose}>
+            {t('done')}
+          </Button>
         </Stack>
       </Modal>
     );

@@ -2,6 +2,7 @@ import { Checkbox, Fieldset, Input, Stack, Textarea, TextInput } from '@mantine/
 import { useLocale, useMessages } from '@/lib/i18n';
 import { OptionalNumber } from '@/ui/OptionalNumber';
 import { messages } from '../messages';
+import { useChoices } from './choices';
 import { ChoiceControl, ConnectionControl, JsonControl, ListControl, TableControl, TemplateControl } from './controls';
 import { isAt, useFormScope, type ControlProps, type FieldProps, type Labelling } from './field';
 import { RecordControl } from './RecordControl';
@@ -78,13 +79,14 @@ function GroupControl({ labelling, onChange, ...field }: ControlProps) {
 
 export function SchemaField(field: FieldProps) {
   const labelling = useLabelling(field);
+  const choicesOf = useChoices();
   const control = { ...field, labelling };
   const { schema, value, onChange } = field;
 
   if (schema.widget === 'table') return <TableControl {...control} />;
   if (schema.widget === 'connection') return <ConnectionControl {...control} />;
   if (schema.widget === 'json') return <JsonControl {...control} />;
-  if (schema.enum) return <ChoiceControl {...control} options={schema.enum} />;
+  if (schema.enum) return <ChoiceControl {...control} options={choicesOf(schema.enum)} />;
   switch (schema.type) {
     case 'string': {
       if (schema.template) return <TemplateControl {...control} />;

@@ -1,5 +1,5 @@
 import { useQuery } from '@apollo/client/react';
-import { Button, Group, MultiSelect, Select, TagsInput } from '@mantine/core';
+import { Button, Group, MultiSelect, Select, TagsInput, type ComboboxData } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
 import { ConnectionDialog } from '@/features/connections/ConnectionDialog';
@@ -8,6 +8,7 @@ import { ExpressionEditor } from '@/features/editor/ExpressionEditor';
 import { useMessages } from '@/lib/i18n';
 import { useViewer } from '@/lib/viewer';
 import { messages } from '../messages';
+import { useChoices } from './choices';
 import { UNREADABLE, useFormScope, type ControlProps } from './field';
 import { unlessEmpty } from './schema';
 
@@ -58,7 +59,13 @@ export function JsonControl({ schema, value, onChange, labelling, ...field }: Co
   );
 }
 
-export function ChoiceControl({ schema, value, onChange, labelling, options }: ControlProps & { options: string[] }) {
+export function ChoiceControl({
+  schema,
+  value,
+  onChange,
+  labelling,
+  options,
+}: ControlProps & { options: ComboboxData }) {
   return (
     <Select
       {...labelling}
@@ -87,7 +94,7 @@ export function ConnectionControl(control: ControlProps) {
   // A funnel file may name a connection that this installation lacks.
   const options = [...new Set([...saved, ...(control.value ? [String(control.value)] : [])])];
   const inputContainer = (input: React.ReactNode) => (
-    <Group gap="xs" wrap="nowrap" align="center">
+    <Group gap="xs" wrap="nowrap" align="flex-start">
       <div style={{ flex: 1 }}>{input}</div>
       {isAdmin && (
         <Button variant="default" mt={5} leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
@@ -113,10 +120,11 @@ export function ConnectionControl(control: ControlProps) {
 
 export function ListControl({ schema: { items = {} }, value, onChange, labelling }: ControlProps) {
   const t = useMessages(messages);
+  const choicesOf = useChoices();
   const texts = Array.isArray(value) ? value.map(String) : [];
   // What is no number is sent as typed, for the server to refuse by name.
   const toItem = (text: string) => (items.type === 'string' || Number.isNaN(Number(text)) ? text : Number(text));
   const change = (chosen: string[]) => onChange(unlessEmpty(chosen.map(toItem)));
-  if (items.enum) return <MultiSelect {...labelling} data={items.enum} value={texts} onChange={change} />;
+  if (items.enum) return <MultiSelect {...labelling} data={choicesOf(items.enum)} value={texts} onChange={change} />;
   return <TagsInput {...labelling} placeholder={t('listPlaceholder')} value={texts} onChange={change} />;
 }
