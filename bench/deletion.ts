@@ -22,6 +22,7 @@ export const suite: Suite = async (bench) => {
   await deletions(bench, await csvOf(100));
   report(`${ROWS} rows, never analysed`);
   await deletions(bench, csv);
+  await throughDedupe(bench, csv);
   await living(bench, await ranFunnel(bench, csv));
 
   const rows = bench.rows ?? 1_000_000;
@@ -32,10 +33,11 @@ export const suite: Suite = async (bench) => {
   await deletions(bench, csv);
   report(`${rows} rows`);
   await readings(bench, large, 1);
+  await previewAndDo(bench, 'Clearing the results', 'clearResultsImpact', 'clearResults', `funnelId: ${large.id}`);
 };
 
-async function ranFunnel(bench: Bench, csv: string): Promise<BenchFunnel> {
-  const funnel = await bench.createFunnel(LEAD_FUNNEL);
+async function ranFunnel(bench: Bench, csv: string, processors: object[] = LEAD_FUNNEL): Promise<BenchFunnel> {
+  const funnel = await bench.createFunnel(processors);
   await bench.importFile(funnel, 'companies', csv);
   await bench.run(funnel);
   return funnel;
@@ -65,6 +67,13 @@ async function deletions(bench: Bench, csv: string): Promise<void> {
     const input = `input: { processorId: ${ids.companies}, ${selection} }`;
     await previewAndDo(bench, what, 'deletionImpact', 'deletePackets', input);
   }
+}
+
+async function throughDedupe(bench: Bench, csv: string): Promise<void> {
+  const unique = { name: 'unique', kind: 'dedupe', sources: ['active'], config: { key: '{{employees}} {{industry}}' } };
+  const { ids } = await ranFunnel(bench, csv, [...LEAD_FUNNEL, unique]);
+  const input = `input: { processorId: ${ids.companies}, mode: ALL_OF_PROCESSOR, alsoDownstream: true }`;
+  await previewAndDo(bench, 'Clearing through a dedupe', 'deletionImpact', 'deletePackets', input);
 }
 
 const filterArgs = ({ ids }: BenchFunnel) => `processorId: ${ids.active}, filter: ${WIDER_AND_NARROWER}`;

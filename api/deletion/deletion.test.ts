@@ -275,5 +275,9 @@ test('deleting a funnel leaves nothing of it, and all of the others', async () =
   expect(await funnel.ask(`{ funnel(id: ${funnel.id}) { id } }`)).toBeNull();
   expect(await rowsLeft(Object.values(funnel.ids))).toEqual([]);
   await expect(funnel.deleteFunnel('any')).rejects.toEqual(refusal('NOT_FOUND'));
+  const { userErrors } = await funnel.ask(
+    'mutation { deleteFunnel(id: "9999999999", confirmation: "") { userErrors { code } } }',
+  );
+  expect(userErrors).toEqual([{ code: 'NOT_FOUND' }]);
   expect(await other.values('last', 'inn')).toEqual(['one', 'two']);
 });

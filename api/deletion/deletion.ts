@@ -1,8 +1,9 @@
 import sql from 'sql-template-tag';
 import { notFound, UserError } from '../core/errors';
 import type { Database, Queryable, Tx } from '../db/database';
+import { openFunnel } from '../funnels/save-funnel';
 import { loadGraph, type Graph } from '../store/graph';
-import { lockForAppend, lockFunnel, refuseIfRunning } from '../store/locks';
+import { lockForAppend, refuseIfRunning } from '../store/locks';
 import { impactOf, type Impact } from './impact';
 import { confirmationOf, processorsOf, type Plan } from './plan';
 
@@ -36,8 +37,7 @@ export async function confirmedPlan(
   deletion: Deletion,
   confirmation: string,
 ): Promise<{ graph: Graph; plan: Plan }> {
-  await lockFunnel(tx, deletion.funnelId);
-  const graph = await loadExistingGraph(tx, deletion.funnelId);
+  const { graph } = await openFunnel(tx, deletion.funnelId);
   // Any step below may be reading these packets, as its inputs or as their ancestors.
   const refuseIfRead = (ids: number[]) => {
     const below = graph.withDownstream(ids).map(({ id }) => id);

@@ -75,7 +75,9 @@ describe('the yield report', () => {
       { origin: '2', reached: [0, 3, 3, 0], cost: 0.3 },
       { origin: null, reached: [3, 0, 0, 0], cost: 0.3 },
     ]);
-    await expect(reportOf(funnel, 'by: "nothing"')).rejects.toMatchObject({ code: 'UNKNOWN_FIELD' });
+    for (const by of ['nothing', 'queries.rank']) {
+      await expect(reportOf(funnel, `by: "${by}"`)).rejects.toMatchObject({ code: 'UNKNOWN_FIELD' });
+    }
   });
 
   test('adds up to the ledger after clearings, reruns and the deletion of a step', async () => {

@@ -42,7 +42,9 @@ export function fieldOrigins(graph: Graph, steps: ProcessorEntity[], reference: 
   const resolved = resolveReference(reference, graph.scopeOf(graph.processors.map(({ id }) => id)));
   const { field } = resolved;
   const has = ({ columns }: ProcessorEntity) => pathsOf(field, columns).some(([key = '']) => columns.includes(key));
-  const holders = resolved.type === 'chain' ? [graph.get(resolved.processor.id)] : steps.filter(has);
+  // A processor that is named may have no columns just now, and still have costs below it.
+  const named = resolved.type === 'chain' ? graph.get(resolved.processor.id) : undefined;
+  const holders = named?.columns.length === 0 ? [named] : (named ? [named] : steps).filter(has);
   if (holders.length === 0) throw new UserError('UNKNOWN_FIELD', `No step has a field "${reference}".`, ['by']);
 
   const isHolder = join(

@@ -1,3 +1,4 @@
+import { UserError } from '../core/errors';
 import type { Database, Queryable } from '../db/database';
 import { ProcessorEntity } from '../db/entities/processor.entity';
 import { confirmedPlan } from '../deletion/deletion';
@@ -7,7 +8,7 @@ import type { Plan } from '../deletion/plan';
 import { updateProcessor } from '../funnels/edit-processor';
 import { openFunnel } from '../funnels/save-funnel';
 import { checkFilter } from '../language/check';
-import { FilterSyntaxError } from '../language/problems';
+import { describeProblem } from '../language/problems';
 import { packetsById, type LivePacket } from '../packets/read-packets';
 import { ofAnySettings, OUTCOME } from '../store/chunk';
 import { funnelIdOf, loadGraphAround, type Graph } from '../store/graph';
@@ -43,7 +44,7 @@ interface Difference {
 async function differenceOf(db: Queryable, graph: Graph, processorId: number, filter: string | null) {
   const processor = graph.get(processorId);
   const [problem] = checkFilter(filter ?? '', graph.scopeOf(processor.sourceIds));
-  if (problem) throw new FilterSyntaxError(problem);
+  if (problem) throw new UserError('INVALID_FILTER', describeProblem(problem), ['filter']);
 
   const inputsWith = await loadOutcomes(db, processor);
   const filtered = inputsWith(ofAnySettings(OUTCOME.filtered));
