@@ -61,7 +61,7 @@ async function run() {
 }
 
 const exportingBackends = sql`from pg_stat_activity
-  where datname = current_database() and xact_start is not null and query like 'fetch % from exported'`;
+  where datname = current_database() and xact_start is not null and query like 'copy %fetch_exported%'`;
 
 describe('import', () => {
   test('stores the rows in order and tells their columns', async () => {

@@ -7,4 +7,9 @@ create table imported_file (
   name text not null,
   created_at timestamptz not null default now(),
   primary key (processor_id, content_hash, sheet)
-);`;
+);
+
+-- COPY cannot read a cursor itself. See api/files/export/read-cursor.ts.
+create function fetch_exported(count int) returns setof text language plpgsql as $$
+  begin return query execute format('fetch %s from exported', count); end
+$$;`;
