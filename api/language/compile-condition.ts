@@ -65,7 +65,7 @@ function equalsAny(value: SqlValue, operands: Operand[], strict: boolean, read: 
 
 function equalsAnyText(value: SqlValue, texts: string[], strict: boolean): Sql {
   const asIs = sql`${value.text} = any(${texts}::text[])`;
-  const caseless = texts.every((text) => text.toLowerCase() === text.toUpperCase());
+  const caseless = texts.every((text) => text.toLowerCase() === text.toUpperCase() && !/\s/.test(text));
   // Folding is the costly part, and a value's first letter tells most mismatches without it.
   const equal =
     strict || caseless
@@ -77,7 +77,7 @@ function equalsAnyText(value: SqlValue, texts: string[], strict: boolean): Sql {
 
 function mayStartLike(value: SqlValue, texts: string[]): Sql {
   const firsts = texts.map((text) => foldText(text).charAt(0));
-  if (!firsts.every((first) => /[ -~а-я]/.test(first))) return sql`true`;
+  if (!firsts.every((first) => /[!-~а-я]/.test(first))) return sql`true`;
   // Besides the capitals, these fold to a Latin or Russian letter: ё, Ё, İ and the kelvin sign.
   const letters = new Set(`${firsts.join('')}${firsts.join('').toUpperCase()}ёЁ\u0130\u212a`);
   return sql`ascii(${value.text}) = any(${[...letters].map((letter) => letter.charCodeAt(0))}::int[])`;

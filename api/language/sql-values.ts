@@ -26,8 +26,9 @@ export const isNumericText = (text: string): boolean => text.length <= LONGEST_N
 /** ICU's root collation sorts like a dictionary and knows every script's letter case, whatever the database's locale. */
 export const inDictionaryOrder = (text: Sql): Sql => sql`((${text}) collate "und-x-icu")`;
 
-/** Lower case, with ё as е. */
-export const fold = (text: Sql): Sql => sql`(replace(lower(${inDictionaryOrder(text)}), 'ё', 'е') collate "C")`;
+/** Lower case, with ё as е and a no-break space as a space. */
+export const fold = (text: Sql): Sql =>
+  sql`(replace(replace(lower(${inDictionaryOrder(text)}), 'ё', 'е'), '\u00a0', ' ') collate "C")`;
 
 /** The text form: a string without its quotes, anything else as JSON. Null for a JSON null. */
 export const textOf = (json: Sql): Sql => sql`((${json}) #>> '{}')`;

@@ -42,9 +42,9 @@ export function textForm(value: Json | undefined): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** Lower case, with ё as е: the same as `fold` in SQL. */
+/** Lower case, with ё as е and a no-break space as a space: the same as `fold` in SQL. */
 export function foldText(text: string): string {
-  return text.toLowerCase().replaceAll('ё', 'е');
+  return text.toLowerCase().replaceAll('ё', 'е').replaceAll('\u00a0', ' ');
 }
 
 /** `escape` is applied to each value, never to the template's own text. */

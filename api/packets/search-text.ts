@@ -27,7 +27,7 @@ export function idsHolding(search: string, from: number, below: number): Sql {
 function mayHold(part: string): Sql {
   if (JSON.stringify(part) !== `"${part}"`) return sql`true`;
   const json = sql`p.payload::text`;
-  return sql`strpos(${/^[ -@]*$/.test(part) ? json : fold(json)}, ${part}) > 0`;
+  return sql`strpos(${/^[!-@]*$/.test(part) ? json : fold(json)}, ${part}) > 0`;
 }
 
 /** Stores the text of the packets that lack it. Any number of processes may do so at once. */

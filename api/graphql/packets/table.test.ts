@@ -103,11 +103,16 @@ test('a view is narrowed by status, run, age, ids and an ancestor, and sorted by
 });
 
 test('search looks in values at any depth and never in keys, with or without its stored text', async () => {
-  const funnel = await tableOf([{ ёлка: 'x' }, { a: [{ b: 'Большая ЁЛКА' }] }, { a: '50%_"\\' }, { a: 'ел', b: 'ка' }]);
+  const funnel = await tableOf([
+    { ёлка: 'x' },
+    { a: [{ b: 'Большая\u00a0ЁЛКА' }] },
+    { a: '50%_"\\' },
+    { a: 'ел', b: 'ка' },
+  ]);
   const stored = async () => (await server.db.rows(sql`select from search_text where text like '%елка%'`)).length;
   const found = (...texts: string[]) =>
     Promise.all(texts.map(async (search) => (await page(funnel, { where: { search } })).ns));
-  expect(await found('елка', '%_"\\', 'x%', ' ')).toEqual([[1], [2], [], [0, 1, 2, 3]]);
+  expect(await found('ая елка', '%_"\\', 'x%', ' ')).toEqual([[1], [2], [], [0, 1, 2, 3]]);
 
   await buildSearchText(server.db, Number(funnel.ids.rows));
   await funnel.add('rows', [{ n: 4, a: 'ёлка' }]);
