@@ -19,6 +19,9 @@ export interface Closable {
 /** The database at DATABASE_URL, else the data folder's own. */
 export async function openDatabase({ dataDir }: DataDirOptions): Promise<Closable & { db: Database }> {
   const url = process.env.DATABASE_URL;
+  if (url && !/^postgres(ql)?:\/\//.test(url)) {
+    throw new UserError('BAD_DATABASE_URL', 'DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE.');
+  }
   const server = url ? { url, release: () => Promise.resolve() } : await openPrivateServer(dataDir);
   if (!url) keepReserveOn(dataDir);
   const abandon = () => server.release();

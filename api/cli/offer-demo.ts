@@ -6,6 +6,8 @@ import { createDemo } from '../files/create-from-example';
 export function offerDemo(db: Database): Promise<void> {
   return db.transaction(async (tx) => {
     const isFirst = await tx.rows(sql`insert into first_start default values on conflict do nothing returning 1`);
-    if (isFirst.length > 0) await createDemo(db);
+    // All in this transaction, so that a killed first start leaves no demo without its data.
+    if (isFirst.length > 0)
+      await createDemo({ ...db, ...tx, transaction: (work) => tx.orm.transaction(() => work(tx)) });
   });
 }

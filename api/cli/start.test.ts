@@ -66,6 +66,11 @@ describe('on DATABASE_URL', () => {
   });
 });
 
+test('a DATABASE_URL that is no URL is named', async () => {
+  const { code, stderr } = await runCli(['token', '--data-dir', dataDir], { DATABASE_URL: '/no/such/socket' });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('DATABASE_URL must look like')]);
+});
+
 test('help exits with 0 and a wrong option with 2', async () => {
   const [help, wrong] = await Promise.all([runCli(['start', '--help']), runCli(['start', '--port', 'many'])]);
   expect(help).toMatchObject({ code: 0, stdout: expect.stringContaining('--data-dir') });
