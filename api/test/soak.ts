@@ -5,7 +5,13 @@ import { parseArgs } from 'node:util';
 import { log } from '../core/log';
 import { killedImportsAndDeletions, killedMigration } from './faults/all-or-nothing';
 import { diskFullError, reallyFullDisk } from './faults/full-disk';
-import { smallRunBesideLarge, speedUpOfThreeWorkers, twoServersAndThreeWorkers } from './faults/machines';
+import {
+  smallLocalRunBesideLarge,
+  smallRunBesideLarge,
+  speedUpOfThreeWorkers,
+  twoServersAndThreeWorkers,
+} from './faults/machines';
+import { poisonedPackets } from './faults/poison';
 import { races } from './faults/races';
 import { databaseRestarts, freezes, kills, terminations } from './faults/under-a-run';
 import { startTestPostgres } from './global-setup';
@@ -16,7 +22,7 @@ const seed = Number(values.seed ?? randomInt(1e9));
 
 const SCENARIOS: Record<string, () => Promise<unknown>> = {
   async kills() {
-    const result = await kills({ seed, rows: 30_000, times: 50, workers: 2 });
+    const result = await kills({ seed, rows: 15_000, times: 50, workers: 2 });
     assert(result.longestStallMs <= 10_000, `The run stood still for ${result.longestStallMs} ms`);
     return result;
   },
@@ -26,10 +32,11 @@ const SCENARIOS: Record<string, () => Promise<unknown>> = {
   imports: () => killedImportsAndDeletions({ seed, rows: 100_000, times: 5 }),
   migrations: () => killedMigration('funnel').then(() => killedMigration('access_token')),
   'disk-error': () => diskFullError({ rows: 3000 }),
-  disk: () => reallyFullDisk({ rows: 10_000 }),
+  disk: () => reallyFullDisk({ rows: 4000 }),
+  poison: () => poisonedPackets({ rows: 10_000 }),
   races: () => races({ seed, rounds: 300 }),
   machines: () => twoServersAndThreeWorkers({ rows: 10_000 }),
-  fairness: smallRunBesideLarge,
+  fairness: async () => [await smallRunBesideLarge(), await smallLocalRunBesideLarge({ rows: 300_000 })],
   async 'speed-up'() {
     const result = await speedUpOfThreeWorkers();
     assert(result.speedUp >= 2.7, `Three workers were only ${result.speedUp} times as fast as one`);

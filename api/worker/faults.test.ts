@@ -2,6 +2,7 @@
 import { log } from '../core/log';
 import { killedImportsAndDeletions, killedMigration } from '../test/faults/all-or-nothing';
 import { diskFullError } from '../test/faults/full-disk';
+import { poisonedPackets } from '../test/faults/poison';
 import { databaseRestarts, freezes, kills, terminations } from '../test/faults/under-a-run';
 
 jest.setTimeout(240_000);
@@ -20,6 +21,8 @@ test('a run and its subscriber sit out a crash of PostgreSQL', () =>
   databaseRestarts({ seed, rows: 400, times: 1, workers: 1, downMs: 1200 }));
 
 test('a full disk pauses runs and refuses an import', () => diskFullError({ rows: 300 }));
+
+test('a packet that makes its batch fail is isolated as an error', () => poisonedPackets({ rows: 100 }));
 
 test('a killed import or deletion leaves nothing', async () => {
   expect(await killedImportsAndDeletions({ seed, rows: 5000, times: 1 })).toEqual({ all: 0, nothing: 2 });

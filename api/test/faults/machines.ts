@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { funnelOn } from '../funnel-api';
+import { csvOf, upload } from './all-or-nothing';
 import { countingService } from './service';
 import { onSite, until, type Site } from './site';
 import { callStep, CONCURRENCY, createWorkload, numbered, statusWhenStopped } from './workload';
@@ -75,6 +76,25 @@ export const smallRunBesideLarge = () =>
     assert(span < 1000, `The small run's 20 calls were spread over ${span}`);
     assert.equal((await site.rows('select from run where finished_at is null')).length, 1);
     return { span };
+  });
+
+/** The large run has more local steps than the worker has slots for jobs. */
+export const smallLocalRunBesideLarge = ({ rows }: { rows: number }) =>
+  onSite({}, async (site) => {
+    const server = await site.startServer();
+    async function startCopying(count: number) {
+      const copies = numbered(10).map(({ n }) => ({ name: `copy ${n}`, kind: 'filter', sources: ['rows'] }));
+      const funnel = await funnelOn(server as any, [{ name: 'rows', kind: 'input' }, ...copies]);
+      await upload(server, funnel.ids.rows, csvOf(count));
+      return funnel.start();
+    }
+    const large = await startCopying(rows);
+    assert.equal(await statusWhenStopped(site, (await startCopying(100)).id), 'COMPLETED');
+    const [{ done }] = await site.rows(
+      `select sum(taken)::float8 / sum(backlog) done from run_step where run_id = ${large.id}`,
+    );
+    assert(done < 0.5, `The small run ended only when ${done} of the large one was done`);
+    return { done };
   });
 
 /** How many times as fast three workers are as one, when each one's capacity is the limit. */

@@ -42,7 +42,7 @@ async function strikeDuringRun(site: Site, size: Size, strike: (scene: any) => P
 
   const repeats = struckAt.map(() => 0);
   for (const { at } of service.repeated()) repeats[struckAt.findIndex((time) => at <= time)]++;
-  const mostRepeated = Math.max(...repeats);
+  const mostRepeated = Math.max(0, ...repeats);
   return { calls: callCount, repeated: service.repeated().length, mostRepeated, uncertainWrites };
 }
 
