@@ -26,6 +26,6 @@ export const LIMITS = {
   replyJsonBytes: 128_000_000,
   subscriptionsPerClient: 200,
   readSeconds: 60,
-  searchedTables: 10,
+  searchedPackets: 10_000_000,
   diskReserveBytes: 200_000_000,
 } as const;

@@ -73,12 +73,14 @@ export async function forgetPackets(tx: Tx, ids: readonly number[]): Promise<voi
   }
 }
 
-/** Drops the search text of deleted processors, of those not searched for a week, and of all but the latest few. */
+/** Drops the search text of deleted processors, of those not searched for a week, and of the oldest past the limit. */
 export async function pruneViews(db: Database): Promise<void> {
   const unwanted = await db.rows<{ id: number }>(sql`
     select processor_id as id from searched_table
-    except (select processor_id from searched_table join processor on processor.id = processor_id
-      where searched_at > now() - interval '7 days' order by searched_at desc limit ${LIMITS.searchedTables})`);
+    except select id from (
+      select id, sum(next_number) over (order by searched_at desc, id) - next_number as in_later
+      from searched_table join processor on processor.id = processor_id where searched_at > now() - interval '7 days'
+    ) recent where in_later < ${LIMITS.searchedPackets}`);
   for (const { id } of unwanted) {
     await db.transaction(async (tx) => {
       await lockSearchTexts(tx, [id]);

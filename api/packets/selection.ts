@@ -8,7 +8,7 @@ import type { PacketView } from './view';
 import { memoryKey, ViewMemory } from './view-memory';
 
 /** Smaller tables are read quickly enough without any background build. */
-export const LARGE_TABLE = 5000;
+export const LARGE_TABLE = 1000;
 
 /** Which of a processor's packets are in a view. Counts, offsets and pages follow from it without another read. */
 export class Selection {

@@ -2,13 +2,14 @@ import sql from 'sql-template-tag';
 import type { Database } from '../db/database';
 import type { PacketEntity } from '../db/entities/packet.entity';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
-import { idList, processorIdOf } from '../db/ids';
+import { idList, madeBy, processorIdIn, processorIdOf } from '../db/ids';
 import type { Graph } from '../store/graph';
 import { outcomesOf, type Outcome } from './outcomes';
 import { packetsById } from './read-packets';
 import { boundedRows } from './scan';
 import { selectionOf, type Selection } from './selection';
 import { PacketView } from './view';
+import { deletedCountOf } from './view-memory';
 
 export enum TraceEnd {
   ARRIVED = 'ARRIVED',
@@ -26,6 +27,8 @@ export interface Trace {
   stoppedAt?: ProcessorEntity;
   reason?: string | null;
 }
+
+const COPYING_KINDS = ['filter', 'dedupe', 'validate'];
 
 type Ending = Omit<Trace, 'ids'>;
 type Step = Pick<PacketEntity, 'id' | 'path'> & { deleted?: boolean; undone?: boolean | null };
@@ -59,6 +62,7 @@ async function firstHolders(db: Database, graph: Graph, processors: ProcessorEnt
   const found: Step[] = [];
   for (const { id } of processors) {
     if (found.length >= limit) break;
+    if (await holdsOnlyCopies(db, graph, id)) continue;
     const selection = await selectionOf(db, new PacketView(graph, id, { search }));
     holders.set(id, selection);
     for (const packet of await packetsById(db, selection.ids(limit))) {
@@ -66,6 +70,18 @@ async function firstHolders(db: Database, graph: Graph, processors: ProcessorEnt
     }
   }
   return found.slice(0, limit);
+}
+
+/** A copy of a packet that is still there is never the first to hold a text, and finding so is far quicker than a search. */
+async function holdsOnlyCopies(db: Database, graph: Graph, processorId: number): Promise<boolean> {
+  if (!COPYING_KINDS.includes(graph.get(processorId).kind)) return false;
+  const intact = graph.processors.filter((processor) => deletedCountOf(processor) === 0).map(({ id }) => id);
+  const perhapsOrphans = await boundedRows(
+    db,
+    sql`select from packet where ${madeBy('id', processorId)} and payload is not null
+      and ${processorIdIn('parent_id')} <> all(${idList(intact)}) limit 1`,
+  );
+  return perhapsOrphans.length === 0;
 }
 
 async function follow(db: Database, graph: Graph, starts: Step[], limit: number): Promise<Trace[]> {

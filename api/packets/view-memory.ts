@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { Sql } from 'sql-template-tag';
 import { log } from '../core/log';
 import type { Database } from '../db/database';
+import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { STATUSES } from '../store/chunk';
 import type { PacketView } from './view';
 
@@ -47,11 +48,12 @@ export class ViewMemory {
   }
 }
 
+export const deletedCountOf = (processor: ProcessorEntity): number =>
+  STATUSES.reduce((deleted, status) => deleted - processor[status], processor.nextNumber);
+
 /** Names what `expression` gives on the view's packets. Any deletion upstream changes the name. */
 export function memoryKey({ graph, processor }: PacketView, expression: Sql): string {
-  const deletedAbove = graph
-    .withUpstream(processor.sourceIds)
-    .map((above) => STATUSES.reduce((deleted, status) => deleted - above[status], above.nextNumber));
+  const deletedAbove = graph.withUpstream(processor.sourceIds).map(deletedCountOf);
   const identity = JSON.stringify([processor.id, deletedAbove, expression.text, expression.values]);
   return createHash('sha256').update(identity).digest('base64');
 }

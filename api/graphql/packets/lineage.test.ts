@@ -121,6 +121,8 @@ test('a trace tells where each record stopped', async () => {
   expect(await trace('Omega')).toEqual(['NO_OUTPUT found 1']);
   expect(await trace('unheard of')).toEqual([]);
 
+  await funnel.delete('found', { mode: 'CURRENT_ONLY', where: { search: 'Gamma' } });
+  expect(await trace('Gamma')).toEqual(['ERROR valid 2']);
   await funnel.delete('valid', { mode: 'WITH_DESCENDANTS', where: { search: 'Alpha' } });
   expect(await trace('Alpha')).toEqual(['DELETED valid 3']);
   await funnel.delete('valid', { mode: 'ALL_OF_PROCESSOR', alsoDownstream: true });

@@ -179,7 +179,7 @@ test('wrong arguments are refused with a code', async () => {
 
 test('a large table pages alike before and after its order is stored, and with newer packets', async () => {
   const rowOf = (n: number) => ({ n, v: n % 7 === 0 ? null : (n * 31) % 500, keep: n % 10 > 0 });
-  const rows = Array.from({ length: LARGE_TABLE + 1000 }, (_, n) => rowOf(n));
+  const rows = Array.from({ length: 3 * LARGE_TABLE }, (_, n) => rowOf(n));
   const funnel = await tableOf(rows, '{{keep}} == true');
   await funnel.run();
   const view = { orderBy: { field: 'v', direction: 'DESC' }, where: { status: ['PROCESSED', 'CREATED'] } };
