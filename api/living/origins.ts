@@ -9,6 +9,7 @@ import type { Graph } from '../store/graph';
 
 const VALUES_IN_A_LABEL = 3;
 const LABEL_LENGTH = 200;
+const ROOT = 'coalesce(p.path[1], p.id)';
 
 /** How the yield report groups packets. */
 export interface Origins {
@@ -27,7 +28,7 @@ export function rootOrigins(graph: Graph): Origins {
   const columnsOfRoot = columns.length > 0 ? join(columns, ' ', 'case ', ' end') : sql`'{}'::text[]`;
   const value = sqlValue(sql`p.payload -> name`);
   return {
-    anchor: sql`coalesce(p.path[1], p.id)`,
+    anchor: raw(ROOT),
     group: (figures) => raw(`select null::text as text, anchor as packet_id, ${figures.join()} from anchored`),
     label: sql`(
       select left(array_to_string(array(
@@ -47,19 +48,27 @@ export function fieldOrigins(graph: Graph, steps: ProcessorEntity[], reference: 
   const holders = named?.columns.length === 0 ? [named] : (named ? [named] : steps).filter(has);
   if (holders.length === 0) throw new UserError('UNKNOWN_FIELD', `No step has a field "${reference}".`, ['by']);
 
-  const isHolder = join(
-    holders.map(({ id }) => madeBy('step', id)),
-    ' or ',
-  );
+  const isHolder = (column: string) =>
+    join(
+      holders.map(({ id }) => madeBy(column, id)),
+      ' or ',
+    );
   const value = new PacketReader({ own: holders, chain: holders, allNames: [] }).read(field);
   return {
-    anchor: sql`(select step from unnest(p.path || p.id) step where ${isHolder} limit 1)`,
-    group: (figures) => sql`
-      select min(value.text collate "C") as text, null::bigint as packet_id,
-        ${raw(figures.map((figure) => `sum(${figure}) as ${figure}`).join())}
-      from anchored left join lateral (
-        select ${value.text} as text from packet p where p.id = anchor and not ${isAbsent(value)} offset 0
-      ) value on true group by ${fold(sql`value.text`)}`,
+    // Trying the root first saves most reports a search of each path.
+    anchor: sql`case when ${isHolder(ROOT)} then ${raw(ROOT)}
+      else (select step from unnest(p.path || p.id) step where ${isHolder('step')} limit 1) end`,
+    group(figures) {
+      const sums = raw(figures.map((figure) => `sum(${figure}) as ${figure}`).join());
+      // Packets are read in their order on disk, and each spelling is folded once.
+      return sql`
+        select min(text) as text, null::bigint as packet_id, ${sums} from (
+          select value.text collate "C" as text, ${sums}
+          from (select * from anchored order by anchor offset 0) anchored left join lateral (
+            select ${value.text} as text from packet p where p.id = anchor and not ${isAbsent(value)} offset 0
+          ) value on true group by 1
+        ) spelling group by ${fold(sql`spelling.text`)}`;
+    },
     label: sql`text`,
   };
 }
