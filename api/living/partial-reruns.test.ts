@@ -98,6 +98,23 @@ describe('a filter that is narrowed and widened again', () => {
     expect(await funnel.values('last', 'n')).toEqual([2, 3, 4, 5]);
   });
 
+  test('lets a duplicate through once the first of its key has gone, and keeps it when that returns', async () => {
+    const funnel = await funnelOn(server, [
+      { name: 'rows', kind: 'input' },
+      { name: 'chosen', kind: 'filter', sources: ['rows'] },
+      { name: 'unique', kind: 'dedupe', sources: ['chosen'], config: { key: '{{inn}}' } },
+    ]);
+    await funnel.add(
+      'rows',
+      [1, 2, 3].map((n) => ({ n, inn: 'same' })),
+    );
+    await funnel.run();
+    await apply(funnel, 'chosen', '{{n}} > 1');
+    expect(await statusesIn(funnel, 'chosen')).toEqual(['PROCESSED', 'FILTERED']);
+    await apply(funnel, 'chosen', null);
+    expect(await funnel.values('unique', 'n')).toEqual([2]);
+  });
+
   test('takes back the hits of a query that a repeated search had already filtered', async () => {
     const funnel = await funnelOn(server, [{ name: 'queries', kind: 'input' }, searchStep('search', 'queries')]);
     await funnel.add('queries', [{ query: 'i' }, { query: 'j' }]);
