@@ -28,7 +28,7 @@ export function ImportDialog({ processorId, file, onImported, onClose }: ImportD
   const [repeated, setRepeated] = useState(false);
   const upload = useRef<AbortController>(undefined);
   useEffect(() => () => upload.current?.abort(), []);
-  const { data, latest, loading, error } = useRequest(JSON.stringify(options), (signal) =>
+  const { latest, loading, error } = useRequest(JSON.stringify(options), (signal) =>
     previewFile(processorId, file, options, signal),
   );
   const failure = error ?? refusal;
@@ -59,7 +59,7 @@ export function ImportDialog({ processorId, file, onImported, onClose }: ImportD
     onImported();
   }
 
-  const warnings = [...(data?.warnings.map(noticeText) ?? []), ...(repeated ? [t('alreadyImported')] : [])];
+  const warnings = [...(latest?.warnings.map(noticeText) ?? []), ...(repeated ? [t('alreadyImported')] : [])];
   const doing = progress?.rows === undefined ? t('uploading') : t('storing', { rows: progress.rows });
   return (
     <FormDialog

@@ -24,11 +24,6 @@ export function YieldTable({ report: { processors, rows, total } }: { report: Yi
   const format = useFormats();
   const [order, setOrder] = useState<{ index: number; sign: number }>();
   const columns = [
-    ...processors.map(({ name }, index) => ({
-      name,
-      read: (row: YieldRow) => row.reached[index] ?? 0,
-      show: format.count,
-    })),
     ...(['leads', 'calls'] as const).map((key) => ({
       name: t(key),
       read: (row: YieldRow) => row[key],
@@ -39,7 +34,13 @@ export function YieldTable({ report: { processors, rows, total } }: { report: Yi
       read: (row: YieldRow) => row[key],
       show: format.cost,
     })),
+    ...processors.map(({ name }, index) => ({
+      name,
+      read: (row: YieldRow) => row.reached[index] ?? 0,
+      show: format.count,
+    })),
   ];
+  const firstStep = columns.length - processors.length;
   // An origin without a value comes last in either direction.
   const rankOf = (row: YieldRow) => {
     const value = order && columns[order.index]?.read(row);
@@ -54,11 +55,11 @@ export function YieldTable({ report: { processors, rows, total } }: { report: Yi
             <th scope="col" rowSpan={2} className={classes.origin}>
               {t('origin')}
             </th>
+            <th scope="colgroup" colSpan={firstStep}>
+              {t('result')}
+            </th>
             <th scope="colgroup" colSpan={processors.length}>
               {t('reached')}
-            </th>
-            <th scope="colgroup" colSpan={columns.length - processors.length}>
-              {t('result')}
             </th>
           </tr>
           <tr>
@@ -68,7 +69,7 @@ export function YieldTable({ report: { processors, rows, total } }: { report: Yi
                 <th
                   key={index}
                   scope="col"
-                  data-divides={index === processors.length || undefined}
+                  data-divides={index === firstStep || undefined}
                   aria-sort={sign ? (sign > 0 ? 'ascending' : 'descending') : undefined}
                 >
                   <UnstyledButton onClick={() => setOrder({ index, sign: -sign || -1 })}>
@@ -89,11 +90,7 @@ export function YieldTable({ report: { processors, rows, total } }: { report: Yi
               {columns.map(({ read, show }, index) => {
                 const value = read(row);
                 return (
-                  <td
-                    key={index}
-                    data-none={!value || undefined}
-                    data-divides={index === processors.length || undefined}
-                  >
+                  <td key={index} data-none={!value || undefined} data-divides={index === firstStep || undefined}>
                     {value === null ? '—' : show(value)}
                   </td>
                 );

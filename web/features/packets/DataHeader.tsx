@@ -1,5 +1,5 @@
-import { ActionIcon, Button, Menu, Text } from '@mantine/core';
-import { IconDots, IconHistory, IconSelector, IconSettings, IconTrash } from '@tabler/icons-react';
+import { ActionIcon, Menu, Text } from '@mantine/core';
+import { IconDots, IconSelector, IconSettings, IconTrash } from '@tabler/icons-react';
 import Link from 'next/link';
 import type { DeletionTarget } from '@/features/deletion/operations';
 import type { Funnel, Processor } from '@/features/funnels/live-funnel';
@@ -65,16 +65,6 @@ export function DataHeader({
   ];
   return (
     <PageHeader title={name} crumbs={crumbs} badge={<ProcessorSwitch funnel={funnel} currentId={processorId} />}>
-      {canEdit && processor.isStale && (
-        <Button
-          variant="light"
-          color="orange"
-          leftSection={<IconHistory size={16} />}
-          onClick={() => onDelete({ type: 'redoStale', processorId, name })}
-        >
-          {t('redoStale')}
-        </Button>
-      )}
       <RunButtons funnel={funnel} />
       <Menu>
         <Menu.Target>

@@ -7,6 +7,7 @@ import { useRefetchOnReconnect } from '@/lib/live';
 import { MissingState, NotFoundState } from '@/ui/states';
 import { DataView } from './DataView';
 import { useCatchUp } from './use-catch-up';
+import { useRevision } from './use-revision';
 
 const ColumnsQuery = graphql(`
   query ProcessorColumns($id: ID!) {
@@ -43,10 +44,12 @@ function LiveData({ funnelId, processorId, ownFields, rereadFields }: LiveDataPr
   const { funnel, error, reload } = useLiveFunnel(funnelId);
   const processor = funnel?.processors.find(({ id }) => id === processorId);
 
-  // Columns change only when packets come or go; the first count too may be newer than the columns.
-  const total = processor?.counts.total;
-  const [totalSeen, setTotalSeen] = useState<number>();
-  useCatchUp(processorId, total !== totalSeen, () => rereadFields().then(() => setTotalSeen(total)));
+  // The first revision too may be newer than the columns.
+  const revision = useRevision(funnel, processor);
+  const [seen, setSeen] = useState<string>();
+  useCatchUp(processorId, processor !== undefined && revision !== seen, () =>
+    rereadFields().then(() => setSeen(revision)),
+  );
 
   if (!funnel) return <MissingState found={funnel} error={error} onRetry={reload} />;
   return processor ? <DataView funnel={funnel} processor={processor} ownFields={ownFields} /> : <NotFoundState />;

@@ -1,5 +1,5 @@
 import { Box, Button } from '@mantine/core';
-import { IconDownload, IconPlus } from '@tabler/icons-react';
+import { IconDownload, IconHistory, IconPlus, IconRefresh } from '@tabler/icons-react';
 import { useMemo, useState } from 'react';
 import { useDropzone } from 'react-dropzone';
 import { DeletionDialog, type DeletionTarget } from '@/features/deletion/DeletionDialog';
@@ -45,8 +45,8 @@ export function DataView({
   const where = whereOf(view);
   const selection = useSelection(JSON.stringify([where, processor.counts.total === 0]));
   const live = useLivePage({
+    funnel,
     processor,
-    funnelVersion: funnel.version,
     view,
     references: params.getAll('add'),
     onDeleted: selection.forget,
@@ -89,6 +89,17 @@ export function DataView({
         exampleField={ownFields[0]}
         columnPicker={<ColumnPicker funnelId={funnel.id} processor={processor} columns={layout.all} change={change} />}
       >
+        {canEdit && processor.isStale && (
+          <Button
+            size="xs"
+            variant="light"
+            color="orange"
+            leftSection={<IconHistory size={15} />}
+            onClick={() => setDeletion({ type: 'redoStale', processorId: processor.id, name: processor.name })}
+          >
+            {t('redoStale')}
+          </Button>
+        )}
         {takesData && (
           <Button size="xs" variant="default" leftSection={<IconPlus size={15} />} onClick={() => setDialog('add')}>
             {t('addData')}
@@ -129,6 +140,17 @@ export function DataView({
               change={change}
               onAddData={() => setDialog('add')}
             />
+          )}
+          {live.outdated && (
+            <Button
+              className={classes.outdated}
+              size="xs"
+              radius="xl"
+              leftSection={<IconRefresh size={14} />}
+              onClick={live.reload}
+            >
+              {t('outdated')}
+            </Button>
           )}
         </div>
         {openedId && <PacketPanel id={openedId} funnel={funnel} onOpen={(packet) => change({ packet })} />}

@@ -1,5 +1,6 @@
 import { Group, Text, Timeline } from '@mantine/core';
 import { useMessages } from '@/lib/i18n';
+import classes from '../DataPage.module.css';
 import { PacketLink, type LinkedPacket } from '../PacketLink';
 import { Fields, Value } from '../Value';
 import { fieldOf, fieldsOf, startOf, summaryOf, type Payload } from '../values';
@@ -43,9 +44,9 @@ function Difference({ packet, parent }: { packet: LinkedPacket; parent?: LinkedP
 export function Chain({ chain }: { chain: LinkedPacket[] }) {
   const t = useMessages(messages);
   return (
-    <Timeline active={chain.length} bulletSize={12} lineWidth={2} styles={{ item: { marginTop: 12 } }}>
+    <Timeline active={chain.length - 1} bulletSize={12} lineWidth={2} styles={{ item: { marginTop: 12 } }}>
       {chain.map((packet, index) => (
-        <Timeline.Item key={packet.id} role="group" aria-label={packet.processor.name}>
+        <Timeline.Item key={packet.id} className={classes.step} role="group" aria-label={packet.processor.name}>
           <Group gap={6} mt={-4} mb={2}>
             <PacketLink packet={packet} fw={600}>
               {packet.processor.name}

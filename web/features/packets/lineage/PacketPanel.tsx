@@ -189,13 +189,19 @@ export function PacketPanel({
             {packet ? labelOf(packet) : t('packet')}
           </Text>
           {packet && (
-            <Text size="xs" c="dimmed" truncate>
-              {t('madeBy', { name: packet.processor.name })}
-            </Text>
+            <Group gap={6} wrap="nowrap" mt={2}>
+              <StatusBadge status={packet.status} size="sm" />
+              {packet.stale && (
+                <Badge color="orange" size="sm">
+                  {t('stale')}
+                </Badge>
+              )}
+              <Text size="xs" c="dimmed" truncate>
+                {t('madeBy', { name: packet.processor.name })}
+              </Text>
+            </Group>
           )}
         </Box>
-        {packet?.stale && <Badge color="orange">{t('stale')}</Badge>}
-        {packet && <StatusBadge status={packet.status} />}
         {packet && (
           <CopyButton value={location.origin + packetHref(packet)}>
             {({ copied, copy }) => (

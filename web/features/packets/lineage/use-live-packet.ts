@@ -3,7 +3,7 @@ import { graphql, type FragmentOf } from '@/lib/graphql';
 import { useLive, useRefetchOnReconnect } from '@/lib/live';
 import { useRequest } from '@/lib/use-request';
 import { PacketLinkFragment } from '../PacketLink';
-import { RowChanges } from '../table/page-queries';
+import { afresh, RowChanges } from '../table/page-queries';
 import { OutcomeFragment } from './OutcomeReason';
 
 const DetailsFragment = graphql(
@@ -54,8 +54,8 @@ export type PacketDetails = FragmentOf<typeof DetailsFragment>;
 /** `packet` is null when there is no such packet. While another is loading, the previous one stays. */
 export function useLivePacket(id: string) {
   const client = useApolloClient();
-  const { data, latest, loading, error, reload } = useRequest(id, async () => {
-    const answer = await client.query({ query: DetailsQuery, variables: { id }, fetchPolicy: 'no-cache' });
+  const { data, latest, loading, error, reload } = useRequest(id, async (signal) => {
+    const answer = await client.query({ query: DetailsQuery, variables: { id }, ...afresh(signal) });
     const page = answer.data?.packet?.processor.packets;
     return { packet: page?.nodes[0] ?? null, cursor: page?.changesCursor };
   });

@@ -1,11 +1,5 @@
-import { ActionIcon, Button, Group, Loader, NativeSelect, Text } from '@mantine/core';
-import {
-  IconChevronLeft,
-  IconChevronLeftPipe,
-  IconChevronRight,
-  IconChevronRightPipe,
-  IconRefresh,
-} from '@tabler/icons-react';
+import { ActionIcon, Group, Loader, NativeSelect, Text } from '@mantine/core';
+import { IconChevronLeft, IconChevronLeftPipe, IconChevronRight, IconChevronRightPipe } from '@tabler/icons-react';
 import { useFormats } from '@/lib/formats';
 import { useMessages } from '@/lib/i18n';
 import { messages } from '../messages';
@@ -40,11 +34,6 @@ export function Pager({ live, size, change }: { live: LivePage; size: number; ch
   ];
   return (
     <Group gap="sm" wrap="nowrap" ml="auto">
-      {live.outdated && (
-        <Button size="compact-sm" variant="light" leftSection={<IconRefresh size={14} />} onClick={live.reload}>
-          {t('outdated')}
-        </Button>
-      )}
       {loading && page && <Loader size={14} aria-hidden />}
       {rows.length > 0 && (
         <Text size="sm" role="status" style={{ whiteSpace: 'nowrap' }}>

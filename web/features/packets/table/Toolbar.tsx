@@ -51,7 +51,8 @@ function SearchBox({ view, change }: Pick<ToolbarProps, 'view' | 'change'>) {
     <TextInput
       type="search"
       size="xs"
-      w={220}
+      flex="1 1 150px"
+      maw={240}
       aria-label={t('search')}
       placeholder={t('search')}
       leftSection={<IconSearch size={14} />}

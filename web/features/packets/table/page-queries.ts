@@ -79,25 +79,30 @@ export const RowChanges = graphql(`
   }
 `);
 
+/** A query that never takes the answer of an equal, earlier one, which may be out of date by now. */
+export const afresh = (signal?: AbortSignal) =>
+  ({ fetchPolicy: 'no-cache', context: { queryDeduplication: false, fetchOptions: { signal } } }) as const;
+
 /** On one line, and for a filter in no language: each failed condition with the values that it saw. */
 function reasonOf({ reason, failedConditions }: Pick<Outcome, 'reason' | 'failedConditions'>): string {
   const failures = failedConditions.map(({ condition, values }) => {
     const seen = values.filter(({ value }) => !isAbsent(value)).map(({ value }) => JSON.stringify(value));
-    return seen.length > 0 ? `${condition} (${seen.join(', ')})` : condition;
+    return seen.length > 0 ? `✗ ${condition} (${seen.join(', ')})` : `✗ ${condition}`;
   });
-  return failures.join('; ') || (reason ?? '');
+  return failures.join(' ') || (reason ?? '');
 }
 
 export async function readSlice(
   client: ApolloClient,
   variables: Omit<VariablesOf<typeof PageQuery>, 'inherits'>,
-  countsSeen: string,
+  revisionSeen: string,
+  signal?: AbortSignal,
 ): Promise<Slice> {
   const { references } = variables;
   const { data } = await client.query({
     query: PageQuery,
     variables: { ...variables, inherits: references.length > 0 },
-    fetchPolicy: 'no-cache',
+    ...afresh(signal),
   });
   if (!data?.processor) throw Object.assign(new Error('The processor has been deleted.'), { code: 'NOT_FOUND' });
   const { edges, offset, pageInfo, changesCursor } = data.processor.packets;
@@ -121,6 +126,6 @@ export async function readSlice(
     hasPrevious: pageInfo.hasPreviousPage,
     hasNext: pageInfo.hasNextPage,
     changesCursor,
-    countsSeen,
+    revisionSeen,
   };
 }

@@ -20,8 +20,8 @@ export interface Slice {
   hasNext: boolean;
   /** The rows' changes are to be followed from here. */
   changesCursor: string;
-  /** The processor's counts when the read began. */
-  countsSeen: string;
+  /** The processor's revision when the read began. */
+  revisionSeen: string;
 }
 
 export interface Page extends Slice {
@@ -60,15 +60,15 @@ export function withChanges(page: Page, { cursor, packets, deletedIds }: Changes
 
 /** Fills the page's room with the rows that follow it. Nothing is put between the rows being read. */
 export function withFollowing(page: Page, following: Slice): Page {
-  const { rows, hasNext, countsSeen, changesCursor } = following;
+  const { rows, hasNext, revisionSeen, changesCursor } = following;
   const end = rows.at(-1);
-  if (!end) return { ...page, hasNext, countsSeen };
+  if (!end) return { ...page, hasNext, revisionSeen };
   const base = page.rows.length === 0 ? { ...page, ...following } : page;
   return {
     ...base,
     rows: [...page.rows, ...rows],
     hasNext,
-    countsSeen,
+    revisionSeen,
     changesCursor,
     endCursor: end.cursor,
     fills: page.fills + 1,

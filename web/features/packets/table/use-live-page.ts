@@ -1,30 +1,33 @@
 import { useApolloClient } from '@apollo/client/react';
 import { useState } from 'react';
-import type { Processor } from '@/features/funnels/live-funnel';
+import type { Funnel, Processor } from '@/features/funnels/live-funnel';
 import { useLive, useRefetchOnReconnect } from '@/lib/live';
 import { useRequest } from '@/lib/use-request';
 import { useCatchUp } from '../use-catch-up';
+import { useRevision } from '../use-revision';
 import { countOf, hasReasons, isSearched, whereOf, type View } from '../view';
 import { pageOf, withChanges, withFollowing, type Page } from './page';
 import { CountQuery, readSlice, RowChanges } from './page-queries';
 
 /** How many packets the view has. A status alone is answered by the live counts; the rest takes a query. */
-function useTotal({ id, counts }: Processor, view: View, readable: boolean): number | undefined {
+function useTotal({ id, counts }: Processor, view: View, revision: string, readable: boolean): number | undefined {
   const client = useApolloClient();
   const where = whereOf(view);
-  const [key, countsNow] = [JSON.stringify(where), JSON.stringify(counts)];
-  const [known, setKnown] = useState<Record<string, { countsSeen: string; total?: number }>>({});
-  useCatchUp(key, readable && isSearched(view) && known[key]?.countsSeen !== countsNow, async () => {
+  const key = JSON.stringify(where);
+  const [known, setKnown] = useState<Record<string, { revisionSeen: string; total?: number }>>({});
+  useCatchUp(key, readable && isSearched(view) && known[key]?.revisionSeen !== revision, async () => {
     const { data } = await client.query({ query: CountQuery, variables: { id, where }, fetchPolicy: 'no-cache' });
-    setKnown((before) => ({ ...before, [key]: { countsSeen: countsNow, total: data?.processor?.packets.totalCount } }));
+    setKnown((before) => ({
+      ...before,
+      [key]: { revisionSeen: revision, total: data?.processor?.packets.totalCount },
+    }));
   });
   return isSearched(view) ? known[key]?.total : countOf(counts, view.status);
 }
 
 interface LivePageOptions {
+  funnel: Funnel;
   processor: Processor;
-  /** An edit can make packets stale or change what a reference means, without any packet event. */
-  funnelVersion: number;
   view: View;
   /** The ancestors' columns. */
   references: string[];
@@ -32,7 +35,7 @@ interface LivePageOptions {
 }
 
 /** One page of a view: its rows change in place, and while it has room it takes the rows that follow. */
-export function useLivePage({ processor, funnelVersion, view, references, onDeleted }: LivePageOptions) {
+export function useLivePage({ funnel, processor, view, references, onDeleted }: LivePageOptions) {
   const client = useApolloClient();
   const { position, size } = view;
   const asked = {
@@ -42,20 +45,21 @@ export function useLivePage({ processor, funnelVersion, view, references, onDele
     references,
     withReason: hasReasons(view),
   };
-  const countsNow = JSON.stringify(processor.counts);
+  const revision = useRevision(funnel, processor);
   const place = JSON.stringify([asked.where, view.order, position, size]);
 
+  // An edit of the funnel can make packets stale or change what a reference means, without any packet event.
   const {
     latest: loaded,
     loading,
     error,
     reload,
-  } = useRequest(JSON.stringify([place, references, funnelVersion]), async () => {
+  } = useRequest(JSON.stringify([place, references, funnel.version]), async (signal) => {
     const backwards = position.before ?? position.last;
     const range = backwards
       ? { last: position.last ?? size, before: position.before }
       : { first: size, after: position.after };
-    const slice = await readSlice(client, { ...asked, ...range }, countsNow);
+    const slice = await readSlice(client, { ...asked, ...range }, revision, signal);
     // A short page before a cursor must not grow into the page that the user came from.
     const page = pageOf(slice, position.before ? slice.rows.length : size);
     return { page, place, total: processor.counts.total, key: performance.now() };
@@ -88,17 +92,17 @@ export function useLivePage({ processor, funnelVersion, view, references, onDele
   });
 
   const room = ready ? page.capacity - page.rows.length : 0;
-  const behind = ready && room > 0 && (page.hasNext || page.countsSeen !== countsNow);
+  const behind = ready && room > 0 && (page.hasNext || page.revisionSeen !== revision);
   useCatchUp(String(loaded?.key), behind, async () => {
     if (!page) return;
     const after = page.endCursor ?? position.after;
-    const following = await readSlice(client, { ...asked, first: room, after }, countsNow);
+    const following = await readSlice(client, { ...asked, first: room, after }, revision);
     // The cursor from before this read is old enough for both the present rows and the new ones.
     const changesCursor = page.rows.length > 0 ? page.changesCursor : following.changesCursor;
     update((current) => withFollowing(current, { ...following, changesCursor }));
   });
 
-  const total = useTotal(processor, view, !error);
+  const total = useTotal(processor, view, revision, !error);
   const beyond = ready && (total ?? 0) > page.offset + page.rows.length;
   const outdated =
     ready &&

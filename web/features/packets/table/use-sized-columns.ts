@@ -4,7 +4,8 @@ import { allowedWidth, type Column } from './column-layout';
 import type { Row } from './page';
 
 const SAMPLED_ROWS = 20;
-const PIXELS = { perCharacter: 7.6, aroundValue: 28, aroundName: 76, widestUnasked: 320 };
+const MEASURED_CHARACTERS = 200;
+const PIXELS = { character: 7.4, wideCharacter: 9.2, aroundValue: 26, aroundName: 66, widestUnasked: 320 };
 
 export type ValueType = 'text' | 'number' | 'date' | 'link' | 'boolean' | 'nested';
 export type SizedColumn = Column & { width: number; type: ValueType };
@@ -12,6 +13,13 @@ export type Dragged = { reference: string; width: number } | null;
 
 export const valueIn = (row: Row, { reference, inherited }: Column) =>
   fieldOf(inherited ? row.inherited : row.payload, reference);
+
+/** Digits and capitals count for more, so that an INN or a name in capitals is not cut. */
+function widthOf(text: string): number {
+  const start = text.slice(0, MEASURED_CHARACTERS);
+  const wide = start.match(/[\d\p{Lu}]/gu)?.length ?? 0;
+  return wide * PIXELS.wideCharacter + (start.length - wide) * PIXELS.character;
+}
 
 function typeOf(value: unknown): ValueType {
   if (isNested(value)) return 'nested';
@@ -25,8 +33,8 @@ function typeOf(value: unknown): ValueType {
 export function fit(column: Column, rows: Row[], widest?: number): Pick<SizedColumn, 'width' | 'type'> {
   const values = rows.map((row) => valueIn(row, column)).filter((value) => !isAbsent(value));
   const needed = Math.max(
-    column.reference.length * PIXELS.perCharacter + PIXELS.aroundName,
-    ...values.map((value) => summaryOf(value).length * PIXELS.perCharacter + PIXELS.aroundValue),
+    widthOf(column.reference) + PIXELS.aroundName,
+    ...values.map((value) => widthOf(summaryOf(value)) + PIXELS.aroundValue),
   );
   const [type = 'text', ...others] = new Set(values.map(typeOf));
   return { width: allowedWidth(needed, widest), type: others.length > 0 ? 'text' : type };
