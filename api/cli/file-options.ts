@@ -30,7 +30,7 @@ const forImport = () => [
 
 const forExport = () => [
   new Option('--format <name>', `${FORMATS.join(', ')}; default: by the extension of --out, else jsonl`),
-  new Option('--dialect <name>', `CSV: ${DIALECTS.join(', or ')} with decimal commas`),
+  new Option('--dialect <name>', `CSV: ${DIALECTS.join(', ')} (which has decimal commas)`),
   new Option('--excel-text', 'CSV: write text of digits as ="0274", so that Excel keeps its zeros'),
   repeatable('--status <status>', 'created, processed, filtered or error'),
   new Option('--search <text>', 'only packets that hold this text'),
@@ -64,5 +64,6 @@ export function importOptionsOf(options: object): ImportOptions {
 
 export function exportOptionsOf(options: object): ExportOptions {
   const { column, out, format = out ? formatOfName(out) : 'jsonl' } = options as Given;
-  return parseOptions(exportOptions, { ...options, columns: column, format });
+  const dialect = /\.(tsv|tab)$/i.test(out ?? '') ? 'tab' : undefined;
+  return parseOptions(exportOptions, { dialect, ...options, columns: column, format });
 }

@@ -35,7 +35,7 @@ export const COLUMN_TYPES = [
   'boolean',
 ] as const;
 export const FORMATS = ['csv', 'xlsx', 'json', 'jsonl'] as const;
-export const DIALECTS = ['comma', 'semicolon'] as const;
+export const DIALECTS = ['comma', 'tab', 'semicolon'] as const;
 export const METADATA = ['id', 'parentId', 'ancestorIds', 'runId', 'createdAt', 'status', 'reason'] as const;
 
 export type Encoding = (typeof ENCODINGS)[number];

@@ -2,16 +2,17 @@ import type { Json } from '../../core/json';
 import type { FormatOptions } from '../options';
 import type { ExportRow, ExportTable } from './rows';
 
+const DELIMITER_OF = { comma: ',', tab: '\t', semicolon: ';' };
 const BOM = '\uFEFF';
 /** Text that begins with apostrophes before such a sign gets one more, so that an import can always take one off. */
 const FORMULA = /^'*\s*[-=+@]/;
 const DIGITS = /^\d[\d.,]*$/;
-// Both delimiters are quoted in both dialects: a spreadsheet set to the other one must not find a formula mid-cell.
+// All delimiters are quoted in every dialect: a spreadsheet set to another one must not find a formula mid-cell.
 const NEEDS_CARE = /^[-=+@'\s]|[",;\t\r\n]|^\d[\d.]*$/;
 
 export async function* writeCsv({ columns, batches }: ExportTable, options: FormatOptions): AsyncGenerator<string> {
   const decimalComma = options.dialect === 'semicolon';
-  const delimiter = decimalComma ? ';' : ',';
+  const delimiter = DELIMITER_OF[options.dialect ?? 'comma'];
 
   const textCell = (text: string) => {
     if (!NEEDS_CARE.test(text)) return text;
@@ -22,11 +23,10 @@ export async function* writeCsv({ columns, batches }: ExportTable, options: Form
     if (typeof value === 'string') return textCell(value);
     if (value === undefined || value === null) return '';
     if (typeof value === 'object') return textCell(JSON.stringify(value));
-    if (!decimalComma || typeof value === 'boolean' || Number.isInteger(value)) return String(value);
+    if (delimiter === ',' || typeof value === 'boolean' || Number.isInteger(value)) return String(value);
     // 4,125 could be read as four thousand; 4,1250 cannot.
-    return String(value)
-      .replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0')
-      .replace('.', ',');
+    const digits = String(value).replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0');
+    return decimalComma ? digits.replace('.', ',') : digits;
   };
   const line = (row: ExportRow) => {
     let text = cell(row[0]);

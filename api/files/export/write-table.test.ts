@@ -12,6 +12,7 @@ const write = (columns: string[], rows, options: FormatOptions) =>
 const EVERY_FORMAT: FormatOptions[] = [
   { format: 'csv' },
   { format: 'csv', dialect: 'semicolon' },
+  { format: 'csv', dialect: 'tab' },
   { format: 'csv', excelText: true },
   { format: 'xlsx' },
   { format: 'json' },
