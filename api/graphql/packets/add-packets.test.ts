@@ -36,6 +36,13 @@ test('text that jsonb would refuse is stored without its NUL', async () => {
   expect((await table()).columns).toEqual(['a']);
 });
 
+test('an integer that JavaScript would round keeps its digits', async () => {
+  const query = `mutation ($payloads: [JSON!]!) { addPackets(processorId: ${funnel.ids.rows}, payloads: $payloads) { added } }`;
+  const body = `{"query": "${query}", "variables": {"payloads": [{"account": 40702810900000000001}]}}`;
+  await server.fetch('/graphql', { method: 'POST', headers: { 'content-type': 'application/json' }, body });
+  expect(await funnel.values('rows', 'account')).toEqual(['40702810900000000001']);
+});
+
 test('calls at the same time get ids of their own', async () => {
   const calls = await Promise.all([0, 1, 2, 3, 4].map((call) => funnel.add('rows', [{ call }, { call }])));
   const stored = new Map((await funnel.packets('rows')).map(({ id, payload }) => [id, payload.call]));
