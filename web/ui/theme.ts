@@ -20,7 +20,7 @@ export const theme = createTheme({
   },
 });
 
-const TINTS = ['indigo', 'blue', 'teal', 'green', 'yellow', 'orange', 'red', 'grape'];
+const TINTS = ['gray', 'indigo', 'blue', 'teal', 'green', 'yellow', 'orange', 'red', 'grape'];
 
 /** Mantine's own dark tints are louder than the text on them. */
 function darkTint(color: string) {

@@ -1,17 +1,8 @@
 import '@xyflow/react/dist/style.css';
 import { useApolloClient } from '@apollo/client/react';
 import { useComputedColorScheme } from '@mantine/core';
-import { useElementSize } from '@mantine/hooks';
-import {
-  Background,
-  Controls,
-  ReactFlow,
-  type BuiltInEdge,
-  type Connection,
-  type Edge,
-  type ReactFlowInstance,
-} from '@xyflow/react';
-import { useEffect, useMemo, useState } from 'react';
+import { Background, Controls, ReactFlow, type BuiltInEdge, type Connection, type Edge } from '@xyflow/react';
+import { useMemo } from 'react';
 import type { Funnel } from '@/features/funnels/live-funnel';
 import { possibleSources } from '@/features/processors/draft';
 import { UpdateProcessor } from '@/features/processors/operations';
@@ -24,7 +15,8 @@ import classes from './canvas.module.css';
 import { linksOf, NODE_SIZE, positionsOf, type Link } from './layout';
 import { messages } from './messages';
 import { ProcessorNode, type ProcessorFlowNode } from './ProcessorNode';
-import { PADDING, viewportFor, ZOOM } from './viewport';
+import { useViewport } from './use-viewport';
+import { PADDING, ZOOM } from './viewport';
 
 const nodeTypes = { processor: ProcessorNode };
 
@@ -50,15 +42,9 @@ export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
   const { canEdit } = useViewer();
   const { send } = useAction(useNotifyError());
   const { links, positions } = useLayout(funnel);
-  const { ref, width, height } = useElementSize();
-  const [flow, setFlow] = useState<ReactFlowInstance<ProcessorFlowNode>>();
+  const entryId = links.find(({ table }) => !table)?.source;
+  const { ref, setFlow, bringIntoView, keepView } = useViewport(positions, openId ?? entryId);
   const byId = new Map(funnel.processors.map((processor) => [processor.id, processor]));
-
-  useEffect(() => {
-    const focus = positions.get(openId ?? '') ?? positions.get(links.find(({ table }) => !table)?.source ?? '');
-    const corners = [...positions.values()];
-    if (width && corners[0]) void flow?.setViewport(viewportFor(corners, focus ?? corners[0], { width, height }));
-  }, [flow, links, positions, openId, width, height]);
 
   /** The share done, of each processor that a run is at work on. */
   const progress = new Map(
@@ -105,13 +91,14 @@ export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
   }
 
   return (
-    <section ref={ref} aria-label={t('canvas')} style={{ flex: 1, minHeight: 0 }}>
+    <section ref={ref} onFocus={bringIntoView} aria-label={t('canvas')} style={{ flex: 1, minHeight: 0 }}>
       <ReactFlow
         className={classes.canvas}
         nodes={nodes}
         edges={edges}
         nodeTypes={nodeTypes}
         onInit={setFlow}
+        onMove={(gesture) => gesture && keepView()}
         onConnect={connect}
         isValidConnection={canConnect}
         forceColorMode={useComputedColorScheme()}
@@ -133,6 +120,8 @@ export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
       >
         <Background gap={20} color="var(--mantine-color-default-border)" />
         <Controls
+          onZoomIn={keepView}
+          onZoomOut={keepView}
           position="bottom-right"
           style={{ marginBottom: 28 }}
           showInteractive={false}

@@ -6,8 +6,10 @@ export const PADDING = 20;
 
 type Size = typeof NODE_SIZE;
 
-/** Shows the whole funnel if its text can be read that way, and else the part around `focus`. */
-export function viewportFor(corners: XYPosition[], focus: XYPosition, canvas: Size): Viewport {
+/** Shows the whole funnel if its text can be read that way, and else the part around `focusId`. */
+export function viewportFor(positions: Map<string, XYPosition>, focusId: string | undefined, canvas: Size): Viewport {
+  const corners = [...positions.values()];
+  const focus = positions.get(focusId ?? '') ?? corners[0]!;
   const [across, down] = (
     [
       ['x', 'width'],

@@ -17,12 +17,13 @@ const NUMBERS = ['requestsPerSecond', ...PRICES] as const;
 interface ConnectionDialogProps {
   /** Without it, a new one is made. */
   connection?: Connection;
+  suggestedName?: string;
   baseUrl?: string | null;
   onSaved?: (name: string) => void;
   onClose: () => void;
 }
 
-export function ConnectionDialog({ connection, baseUrl, onSaved, onClose }: ConnectionDialogProps) {
+export function ConnectionDialog({ connection, suggestedName, baseUrl, onSaved, onClose }: ConnectionDialogProps) {
   const t = useMessages(messages);
   const common = useMessages(commonMessages);
   const client = useApolloClient();
@@ -30,7 +31,7 @@ export function ConnectionDialog({ connection, baseUrl, onSaved, onClose }: Conn
   const { errorAt, otherErrors } = useFieldErrors(errors, [...TEXTS, ...NUMBERS]);
   const existing = useQuery(ConnectionsQuery, { fetchPolicy: 'network-only' }).data?.connections;
   const [texts, setTexts] = useState({
-    name: connection?.name ?? '',
+    name: connection?.name ?? suggestedName ?? '',
     baseUrl: connection?.baseUrl ?? baseUrl ?? '',
     secret: '',
     secretName: connection?.secretName ?? '',

@@ -9,7 +9,7 @@ import {
 import { graphql } from '@/lib/graphql';
 import { expectationAt, type Expectation, type Mode } from './syntax';
 
-const FieldsQuery = graphql(`
+export const FieldsQuery = graphql(`
   query AvailableFields($funnelId: ID!, $sourceIds: [ID!]!) {
     availableFields(funnelId: $funnelId, sourceIds: $sourceIds)
   }

@@ -77,7 +77,8 @@ function FunnelRow({ funnel, onDeleted }: { funnel: FragmentOf<typeof FunnelRowF
   const formats = useFormats();
   const { id, name, processors } = funnel;
   const [run] = funnel.latest.nodes;
-  useLive(RowUpdates, { key: run && isWorking(run) ? id : null, variables: () => ({ id }) });
+  const mayChange = (run && isWorking(run)) || funnel.nextTickAt || funnel.autoRun;
+  useLive(RowUpdates, { key: mayChange ? id : null, variables: () => ({ id }) });
   return (
     <Table.Tr>
       <Table.Td>

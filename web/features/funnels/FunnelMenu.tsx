@@ -44,7 +44,9 @@ function NameDialog({
   const [name, setName] = useState(action === 'copy' ? t('copyName', { name: funnel.name }) : funnel.name);
 
   async function rename() {
-    if (await send(client.mutate({ mutation: UpdateFunnel, variables: { id, version, changes: { name } } }))) onClose();
+    const variables = { id, version, changes: { name } };
+    // The list is not live, so after a conflict it must learn the new version.
+    if (await send(client.mutate({ mutation: UpdateFunnel, variables, refetchQueries: 'active' }))) onClose();
   }
 
   async function copy() {

@@ -48,7 +48,8 @@ export const messages = defineMessages({
     nextRun: 'Next run: {moment}',
     autoRun: 'Run when new input arrives',
     autoRunIsOn: 'Runs when new input arrives',
-    autoRunHint: 'Imported, pasted and pushed rows start a run, or one more after the current one.',
+    autoRunHint:
+      'Imported, pasted and pushed rows start a run, or one more after the current one. So do rows that are waiting now.',
   },
   ru: {
     newFunnel: 'Новая воронка',
@@ -98,6 +99,7 @@ export const messages = defineMessages({
     nextRun: 'Следующий запуск: {moment}',
     autoRun: 'Запускать при поступлении данных',
     autoRunIsOn: 'Запускается при поступлении данных',
-    autoRunHint: 'Загруженные, вставленные или присланные строки начинают запуск — сразу или после текущего.',
+    autoRunHint:
+      'Загруженные, вставленные или присланные строки начинают запуск — сразу или после текущего. Строки, которые уже ждут, тоже.',
   },
 });

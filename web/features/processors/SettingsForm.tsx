@@ -78,6 +78,7 @@ export function SettingsForm({
   const showMore = expanded || errors.some((error) => settingOf(error)?.advanced) || Boolean(errorAt('when'));
 
   const { sourceIds } = draft;
+  const tableId = funnel.processors.find(({ name }) => name === draft.config.table)?.id;
   const edit = (changes: Partial<Draft>) => onChange({ ...draft, ...changes });
   const submit = () => {
     if (showFirst(form.current, `[${UNREADABLE}] [aria-invalid=true]`)) return;
@@ -115,7 +116,7 @@ export function SettingsForm({
         submit();
       }}
     >
-      <FormContext value={{ funnel, kind, processorId, sourceIds, errors, readOnly }}>
+      <FormContext value={{ funnel, kind, processorId, sourceIds, tableId, errors, readOnly }}>
         <Stack className={classes.fields}>
           {notice}
           <TextInput

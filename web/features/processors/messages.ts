@@ -48,6 +48,7 @@ export const messages = defineMessages({
     repeatedName: 'This name is used twice.',
     listPlaceholder: 'Type and press Enter',
     newConnection: 'New',
+    missingConnection: 'There is no connection named “{name}” yet. A run would pause here.',
     noConnections: 'No connections yet',
   },
   ru: {
@@ -97,6 +98,7 @@ export const messages = defineMessages({
     repeatedName: 'Это имя встречается дважды.',
     listPlaceholder: 'Введите и нажмите Enter',
     newConnection: 'Создать',
+    missingConnection: 'Подключения «{name}» ещё нет. Запуск приостановится на этом этапе.',
     noConnections: 'Подключений пока нет',
   },
 });

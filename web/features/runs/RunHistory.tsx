@@ -74,6 +74,8 @@ export function RunHistory({ funnel, after }: { funnel: Funnel; after?: string |
   const { data, error, refetch } = useQuery(HistoryQuery, {
     variables: { id: funnel.id, after },
     fetchPolicy: 'no-cache',
+    // An answer that is on its way may be older than the change that asks for a new one.
+    context: { queryDeduplication: false },
   });
   useDidUpdate(() => void refetch().catch(() => undefined), [funnel.latest.totalCount, funnel.activeRuns.length]);
 

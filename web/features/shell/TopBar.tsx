@@ -46,7 +46,7 @@ function Account() {
     <>
       <div role="status">
         {state === 'lost' && (
-          <Badge color="orange" size="lg">
+          <Badge color="orange" size="lg" className={classes.lost}>
             {t('connectionLost')}
           </Badge>
         )}

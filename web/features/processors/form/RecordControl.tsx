@@ -1,10 +1,11 @@
-import { ActionIcon, Button, Input, Paper, Stack, TextInput } from '@mantine/core';
+import { ActionIcon, Button, Input, Paper, Stack } from '@mantine/core';
 import { IconPlus, IconX } from '@tabler/icons-react';
 import { useState, type ComponentType } from 'react';
 import { useMessages } from '@/lib/i18n';
 import { messages } from '../messages';
 import classes from '../processors.module.css';
 import { UNREADABLE, type ControlProps, type FieldProps } from './field';
+import { NameInput } from './NameInput';
 import { unlessEmpty, type Schema } from './schema';
 
 interface Row {
@@ -62,13 +63,14 @@ export function RecordControl({
               data-nested={nested || undefined}
               {...(mistake && { [UNREADABLE]: true })}
             >
-              <TextInput
+              <NameInput
+                path={path}
                 aria-label={t('rowName', place)}
                 placeholder={t('namePlaceholder')}
                 readOnly={readOnly}
                 error={mistake}
                 value={row.name}
-                onChange={(event) => edit(row, { name: event.target.value })}
+                onChange={(name) => edit(row, { name })}
               />
               <div className={classes.rowValue}>
                 <Field

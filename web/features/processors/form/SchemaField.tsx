@@ -1,10 +1,11 @@
-import { Checkbox, Fieldset, Input, Stack, Textarea, TextInput } from '@mantine/core';
+import { Checkbox, Fieldset, Input, Stack, Textarea } from '@mantine/core';
 import { useLocale, useMessages } from '@/lib/i18n';
 import { OptionalNumber } from '@/ui/OptionalNumber';
 import { messages } from '../messages';
 import { useChoices } from './choices';
 import { ChoiceControl, ConnectionControl, JsonControl, ListControl, TableControl, TemplateControl } from './controls';
 import { isAt, useFormScope, type ControlProps, type FieldProps, type Labelling } from './field';
+import { NameInput } from './NameInput';
 import { RecordControl } from './RecordControl';
 import { unlessEmpty, withSetting, wordingOf, type Schema, type Settings } from './schema';
 
@@ -90,14 +91,10 @@ export function SchemaField(field: FieldProps) {
   switch (schema.type) {
     case 'string': {
       if (schema.template) return <TemplateControl {...control} />;
-      const Text = schema.widget === 'multiline' ? Textarea : TextInput;
-      return (
-        <Text
-          {...labelling}
-          value={String(value ?? '')}
-          onChange={(event) => onChange(event.target.value || undefined)}
-        />
-      );
+      const text = { ...labelling, value: String(value ?? '') };
+      const change = (typed: string) => onChange(typed || undefined);
+      if (schema.widget === 'multiline') return <Textarea {...text} onChange={(event) => change(event.target.value)} />;
+      return <NameInput {...text} path={field.path} onChange={change} />;
     }
     case 'number':
     case 'integer':

@@ -1,5 +1,5 @@
 import { useQuery } from '@apollo/client/react';
-import { Button, Group, MultiSelect, Select, TagsInput, type ComboboxData } from '@mantine/core';
+import { Button, Group, MultiSelect, Select, TagsInput, Text, type ComboboxData } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import { useState } from 'react';
 import { ConnectionDialog } from '@/features/connections/ConnectionDialog';
@@ -92,10 +92,19 @@ export function ConnectionControl(control: ControlProps) {
   const { data } = useQuery(ConnectionsQuery, { fetchPolicy: 'cache-and-network' });
   const saved = data?.connections.map(({ name }) => name) ?? [];
   // A funnel file may name a connection that this installation lacks.
-  const options = [...new Set([...saved, ...(control.value ? [String(control.value)] : [])])];
+  const chosen = control.value as string | undefined;
+  const missing = chosen && !saved.includes(chosen) ? chosen : undefined;
+  const options = missing ? [...saved, missing] : saved;
   const inputContainer = (input: React.ReactNode) => (
     <Group gap="xs" wrap="nowrap" align="flex-start">
-      <div style={{ flex: 1 }}>{input}</div>
+      <div style={{ flex: 1 }}>
+        {input}
+        {data && missing && (
+          <Text size="xs" c="orange" mt={5}>
+            {t('missingConnection', { name: missing })}
+          </Text>
+        )}
+      </div>
       {isAdmin && (
         <Button variant="default" mt={5} leftSection={<IconPlus size={14} />} onClick={() => setCreating(true)}>
           {t('newConnection')}
@@ -112,7 +121,12 @@ export function ConnectionControl(control: ControlProps) {
     <>
       <ChoiceControl {...control} labelling={labelling} options={options} />
       {creating && (
-        <ConnectionDialog baseUrl={kind.defaultBaseUrl} onSaved={control.onChange} onClose={() => setCreating(false)} />
+        <ConnectionDialog
+          suggestedName={missing}
+          baseUrl={kind.defaultBaseUrl}
+          onSaved={control.onChange}
+          onClose={() => setCreating(false)}
+        />
       )}
     </>
   );

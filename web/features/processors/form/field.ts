@@ -9,6 +9,8 @@ interface FormScope {
   kind: Kind;
   processorId?: string;
   sourceIds: string[];
+  /** The processor that the `table` setting names. */
+  tableId?: string;
   errors: readonly UserError[];
   readOnly: boolean;
 }
