@@ -1,18 +1,11 @@
 import sql, { raw } from 'sql-template-tag';
 import { countsOf, funnelOn } from '../test/funnel-api';
-import { enrichStep, pricedService } from '../test/priced-service';
-import { startTestServer, type TestServer } from '../test/server';
+import { enrichStep, usePricedService, type PricedService } from '../test/priced-service';
+import type { TestServer } from '../test/server';
 
 let server: TestServer;
-let service: Awaited<ReturnType<typeof pricedService>>;
-beforeAll(async () => {
-  server = await startTestServer();
-  service = await pricedService(server);
-});
-afterAll(async () => {
-  await server.close();
-  await service.close();
-});
+let service: PricedService;
+usePricedService((...started) => ([server, service] = started));
 
 const ALL = { mode: 'ALL_OF_PROCESSOR' };
 const pass = (name: string, source: string, rest = {}) => ({ name, kind: 'filter', sources: [source], ...rest });

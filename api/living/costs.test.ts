@@ -1,21 +1,14 @@
 import sql from 'sql-template-tag';
 import { saveConnection } from '../outbound/connections';
 import { funnelOn, type ApiFunnel } from '../test/funnel-api';
-import { enrichStep, pricedService, searchStep } from '../test/priced-service';
-import { startTestServer, type TestServer } from '../test/server';
+import { enrichStep, searchStep, usePricedService, type PricedService } from '../test/priced-service';
+import type { TestServer } from '../test/server';
 import { mockService } from '../test/services/mock-service';
 import { AI_KEY, completion, openAiApi } from '../test/services/openai';
 
 let server: TestServer;
-let service: Awaited<ReturnType<typeof pricedService>>;
-beforeAll(async () => {
-  server = await startTestServer();
-  service = await pricedService(server);
-});
-afterAll(async () => {
-  await server.close();
-  await service.close();
-});
+let service: PricedService;
+usePricedService((...started) => ([server, service] = started));
 
 /** Each query finds two companies. Both are enriched, and the first becomes a lead. */
 async function searchFunnel(queries: object[]) {

@@ -1,19 +1,12 @@
 import sql from 'sql-template-tag';
 import { funnelOn, type ApiFunnel } from '../test/funnel-api';
-import { enrichStep, pricedService, searchStep } from '../test/priced-service';
-import { startTestServer, type TestServer } from '../test/server';
+import { enrichStep, searchStep, usePricedService, type PricedService } from '../test/priced-service';
+import type { TestServer } from '../test/server';
 import { startDueRuns } from './due-runs';
 
 let server: TestServer;
-let service: Awaited<ReturnType<typeof pricedService>>;
-beforeAll(async () => {
-  server = await startTestServer();
-  service = await pricedService(server);
-});
-afterAll(async () => {
-  await server.close();
-  await service.close();
-});
+let service: PricedService;
+usePricedService((...started) => ([server, service] = started));
 
 const RUNS = 'runs { nodes { id trigger status finishedAt budget { calls } } }';
 const YEARLY = { cron: '0 9 29 2 *', timeZone: 'Asia/Tokyo' };

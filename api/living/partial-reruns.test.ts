@@ -1,17 +1,17 @@
 import { countsOf, funnelOn } from '../test/funnel-api';
-import { enrichConfig, enrichStep, PRICE, pricedService, searchStep } from '../test/priced-service';
-import { startTestServer, type TestServer } from '../test/server';
+import {
+  enrichConfig,
+  enrichStep,
+  PRICE,
+  searchStep,
+  usePricedService,
+  type PricedService,
+} from '../test/priced-service';
+import type { TestServer } from '../test/server';
 
 let server: TestServer;
-let service: Awaited<ReturnType<typeof pricedService>>;
-beforeAll(async () => {
-  server = await startTestServer();
-  service = await pricedService(server);
-});
-afterAll(async () => {
-  await server.close();
-  await service.close();
-});
+let service: PricedService;
+usePricedService((...started) => ([server, service] = started));
 
 /** rows → chosen → enriched → last, run on the sizes 1 to 5. `prefix` keeps its names out of the other tests' cache. */
 async function ranFunnel(prefix: string, settings = {}) {

@@ -1,5 +1,5 @@
 import { saveConnection } from '../outbound/connections';
-import type { TestServer } from './server';
+import { startTestServer, type TestServer } from './server';
 import { mockService } from './services/mock-service';
 
 export const PRICE = 0.1;
@@ -21,6 +21,23 @@ export async function pricedService(server: TestServer) {
         .map(({ query }) => query.get('q'))
         .sort(),
   };
+}
+
+export type PricedService = Awaited<ReturnType<typeof pricedService>>;
+
+/** A server and that service, for a whole test file. */
+export function usePricedService(onStart: (server: TestServer, service: PricedService) => void) {
+  let server: TestServer;
+  let service: PricedService;
+  beforeAll(async () => {
+    server = await startTestServer();
+    service = await pricedService(server);
+    onStart(server, service);
+  });
+  afterAll(async () => {
+    await server.close();
+    await service.close();
+  });
 }
 
 export const searchStep = (name: string, source: string) => ({
