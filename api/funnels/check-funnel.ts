@@ -10,7 +10,7 @@ import { definitionSchema, type Definition, type ProcessorDefinition } from './d
 import { refuseIfLarge } from './funnel-file';
 import { parseWith, refuseMistakes, within, type Mistake, type Path } from './mistakes';
 import { orderProcessors, type Link } from './order-processors';
-import { tableFieldsOf } from './references-of';
+import { checkedFieldsOf, tableFieldsOf } from './references-of';
 
 /**
  * The definition with sources and tables before their readers, or a refusal with all its mistakes. `edited` is the
@@ -115,6 +115,9 @@ function checkProcessor(processor: ProcessorDefinition, id: number, graph: Graph
     reportProblems('INVALID_TEMPLATE', ['config', ...path], checkTemplate(text, scope));
     return text;
   });
+  for (const [field] of checkedFieldsOf(processor)) {
+    reportProblems('INVALID_SETTING', ['config', 'fields', field], checkTemplate(`{{${field}}}`, scope));
+  }
   const table = tableOf(processor);
   if (table !== undefined) {
     const path = ['config', 'table'];

@@ -7,7 +7,7 @@ import { mapTemplates, templatesOf } from '../processors/templates';
 type Reader = Configured & { filter?: string | null; when?: string | null };
 
 /** A validate names the fields that it checks without braces, and they too may be `processor.field`. */
-function checkedFieldsOf({ kind, config }: Configured): [reference: string, format: string][] {
+export function checkedFieldsOf({ kind, config }: Configured): [reference: string, format: string][] {
   return kind === 'validate' ? Object.entries((config as { fields: Record<string, string> }).fields) : [];
 }
 

@@ -40,6 +40,13 @@ test.each([
     'config.fields.a',
     'not upstream',
   ],
+  [
+    'a check on a field from below',
+    { kind: 'validate', config: { fields: { 'below.a': 'inn' } } },
+    'INVALID_SETTING',
+    'config.fields.below.a',
+    'not upstream',
+  ],
   ['an unknown setting', { config: { limit: 1 } }, 'INVALID_SETTING', 'config.limit', '"limit" is not known'],
   ['a missing setting', { kind: 'dedupe' }, 'INVALID_SETTING', 'config.key', 'required'],
   ['a wrong setting', set({ a: [] }), 'INVALID_SETTING', 'config.fields.a', 'string'],
@@ -64,7 +71,7 @@ test.each([
   const processors = [rows, { ...step, ...changes }, { name: 'below', kind: 'filter', sources: ['step'] }];
   const errors = await refusalOf({ name: 'wrong', processors });
   expect(errors).toEqual([
-    { code, field: ['processors', '1', ...place.split('.')], message: expect.stringContaining(words) },
+    { code, field: ['processors', '1', ...place.split(/(?<!below)\./)], message: expect.stringContaining(words) },
   ]);
   expect(errors[0].message).toContain(`Processor "step", ${place}: `);
 });
