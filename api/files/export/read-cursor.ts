@@ -5,7 +5,9 @@ import type { Tx } from '../../db/database';
 
 const FIRST_FETCH = 50;
 const LARGEST_FETCH = 1000;
-const CHARACTERS_PER_FETCH = 200_000;
+const BYTES_PER_FETCH = 400_000;
+// A longer text would outlive its use in V8's heap, which then grows by hundreds of megabytes.
+const BYTES_PER_BATCH = 40_000;
 // What binary COPY puts around a single value.
 const HEADER_BYTES = 25;
 const TRAILER_BYTES = 2;
@@ -14,25 +16,35 @@ const TRAILER_BYTES = 2;
 export async function readCursor<Value>(tx: Tx, statement: Sql): Promise<AsyncGenerator<Value[]>> {
   await tx.rows(sql`select set_config('statement_timeout', ${`${LIMITS.readSeconds}s`}, true)`);
   await tx.rows(sql`declare exported no scroll cursor for ${statement}`);
-  const decoder = new TextDecoder();
 
   // The driver's parsing and decoding of rows would cost more than all of PostgreSQL's work.
-  async function fetch(count: number): Promise<string> {
-    const list = `select string_agg(line, ',') from fetch_exported(${count}) line`;
+  async function fetch(count: number): Promise<Buffer> {
+    const list = `select string_agg(line, e'\\n,') from fetch_exported(${count}) line`;
     const pieces = await tx.client.query(copyTo(`copy (${list}) to stdout (format binary)`)).toArray();
-    // Streaming is the decoder's quicker way with text that is not ASCII.
-    return decoder.decode(Buffer.concat(pieces).subarray(HEADER_BYTES, -TRAILER_BYTES), { stream: true });
+    return Buffer.concat(pieces).subarray(HEADER_BYTES, -TRAILER_BYTES);
   }
 
-  async function* batches(text: string): AsyncGenerator<Value[]> {
-    for (let count = FIRST_FETCH; text !== '';) {
-      count = Math.min(LARGEST_FETCH, Math.ceil((count * CHARACTERS_PER_FETCH) / text.length));
+  async function* batches(list: Buffer): AsyncGenerator<Value[]> {
+    for (let count = FIRST_FETCH; list.length > 0;) {
+      count = Math.min(LARGEST_FETCH, Math.ceil((count * BYTES_PER_FETCH) / list.length));
       // PostgreSQL finds the next rows while these are written.
       const next = fetch(count);
       next.catch(() => undefined);
-      yield JSON.parse(`[${text}]`) as Value[];
-      text = await next;
+      yield* parsed<Value>(list);
+      list = await next;
     }
   }
   return batches(await fetch(FIRST_FETCH));
+}
+
+/** `list` has a line break and a comma between its JSON values. */
+function* parsed<Value>(list: Buffer): Generator<Value[]> {
+  const decoder = new TextDecoder();
+  for (let start = 0; start < list.length;) {
+    const found = list.indexOf('\n,', start + BYTES_PER_BATCH);
+    const end = found < 0 ? list.length : found;
+    // Streaming is the decoder's quicker way with text that is not ASCII.
+    yield JSON.parse(`[${decoder.decode(list.subarray(start, end), { stream: true })}]`) as Value[];
+    start = end + 2;
+  }
 }
