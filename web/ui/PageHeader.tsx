@@ -20,7 +20,7 @@ export function PageHeader({ title, crumbs = [], badge, children }: PageHeaderPr
   useDocumentTitle(`${title} · DataPackets`);
   return (
     <Group justify="space-between" gap="sm" mih={36}>
-      <Group gap="xs" wrap="nowrap" miw={0} maw="100%">
+      <Group gap="xs" wrap="nowrap" miw={0} flex="1 1 300px">
         {crumbs.length > 0 && (
           <Group component="nav" aria-label={t('breadcrumbs')} gap="xs" wrap="nowrap">
             {crumbs.map(({ label, href }) => (
@@ -35,7 +35,7 @@ export function PageHeader({ title, crumbs = [], badge, children }: PageHeaderPr
             ))}
           </Group>
         )}
-        <Title order={1} size="h3" lineClamp={1} style={{ overflowWrap: 'anywhere' }}>
+        <Title order={1} size="h3" lineClamp={1} title={title} style={{ overflowWrap: 'anywhere' }}>
           {title}
         </Title>
         {badge}

@@ -1,7 +1,7 @@
 import '@xyflow/react/dist/style.css';
 import { useApolloClient } from '@apollo/client/react';
 import { useComputedColorScheme } from '@mantine/core';
-import { Background, Controls, ReactFlow, type BuiltInEdge, type Connection, type Edge } from '@xyflow/react';
+import { Background, Controls, ReactFlow, type Connection, type Edge } from '@xyflow/react';
 import { useMemo } from 'react';
 import type { Funnel } from '@/features/funnels/live-funnel';
 import { possibleSources } from '@/features/processors/draft';
@@ -62,7 +62,7 @@ export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
     return { id, type: 'processor', position: positions.get(id)!, ...NODE_SIZE, measured: NODE_SIZE, data };
   });
 
-  const edges = links.map(({ source, target, table, beside }): BuiltInEdge => {
+  const edges = links.map(({ source, target, table, beside }): Edge => {
     const count = byId.get(target)?.waiting.find((waiting) => waiting.source.id === source)?.count ?? 0;
     return {
       id: `${source}-${target}-${table}`,
@@ -70,8 +70,6 @@ export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
       target,
       sourceHandle: beside ? 'asTable' : 'out',
       targetHandle: beside ? 'table' : 'in',
-      type: 'smoothstep',
-      pathOptions: { offset: 8, borderRadius: 10 },
       label: table ? t('table') : count > 0 ? t('waiting', { count }) : undefined,
       labelBgPadding: [6, 2],
       labelBgBorderRadius: 6,

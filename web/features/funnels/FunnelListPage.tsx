@@ -111,7 +111,7 @@ function FunnelRow({ funnel, onDeleted }: { funnel: FragmentOf<typeof FunnelRowF
         {formats.count(sumOf(processors, ({ counts }) => counts.total))}
       </Table.Td>
       <Table.Td c="dimmed">
-        <Group gap="xs">
+        <Group gap="xs" w="max-content">
           {run && <RunStatusBadge status={run.status} />}
           {run ? formats.moment(run.createdAt) : t('neverRun')}
         </Group>

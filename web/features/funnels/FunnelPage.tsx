@@ -29,6 +29,13 @@ interface Panel {
   sourceId?: string;
 }
 
+/** A run that found nothing is no news once more input waits, or if nobody pressed Run. */
+function runsOfNote({ activeRuns, latest, processors }: Funnel) {
+  if (activeRuns.length > 0) return activeRuns;
+  const inputWaits = processors.some(({ waiting }) => waiting.some(({ count }) => count > 0));
+  return latest.nodes.filter((run) => run.status === 'FAILED' || (run.trigger === 'MANUAL' && !inputWaits));
+}
+
 function FunnelEditor({ funnel, firstOpenId }: { funnel: Funnel; firstOpenId: string | null }) {
   const t = useMessages(messages);
   const words = useMessages(processorMessages);
@@ -83,7 +90,7 @@ function FunnelEditor({ funnel, firstOpenId }: { funnel: Funnel; firstOpenId: st
             )}
             <TraceSearch funnelId={funnel.id} />
           </Group>
-          {(funnel.activeRuns.length > 0 ? funnel.activeRuns : funnel.latest.nodes).map((run) => (
+          {runsOfNote(funnel).map((run) => (
             <StopNotice key={run.id} run={run} />
           ))}
         </Stack>

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { useMessages } from '@/lib/i18n';
 import { FormDialog } from '@/ui/FormDialog';
 import { BudgetFields, budgetInput } from './BudgetFields';
+import { onFirstClick } from './first-click';
 import type { RunSummary } from './fragments';
 import { messages } from './messages';
 import { useRunActions } from './use-run-actions';
@@ -46,8 +47,7 @@ export function ActiveRunButtons({ run }: { run: RunSummary }) {
         variant="default"
         leftSection={<IconPlayerStopFilled size={14} />}
         loading={busy}
-        // It takes the place of Run, so a double click on that would land here.
-        onClick={({ detail: clicks }) => clicks < 2 && cancel(run.id)}
+        onClick={onFirstClick(() => cancel(run.id))}
       >
         {t('cancelRun')}
       </Button>

@@ -8,6 +8,7 @@ import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
 import { useViewer } from '@/lib/viewer';
 import { ActiveRunButtons } from './ActiveRunButtons';
+import { onFirstClick } from './first-click';
 import { messages } from './messages';
 import { RunStatusBadge } from './RunStatus';
 import { StartDialog } from './StartDialog';
@@ -37,7 +38,7 @@ function StartButtons({ funnel, processorId }: RunButtonsProps) {
       <Button
         variant="default"
         disabled={disabled || busy}
-        onClick={() => start(target, { maxPackets: TRIAL_PACKETS })}
+        onClick={onFirstClick(() => start(target, { maxPackets: TRIAL_PACKETS }))}
       >
         {t('tryOn', { count: TRIAL_PACKETS })}
       </Button>
@@ -46,7 +47,7 @@ function StartButtons({ funnel, processorId }: RunButtonsProps) {
           leftSection={<IconPlayerPlayFilled size={14} />}
           disabled={disabled}
           loading={busy}
-          onClick={() => (free ? start(target) : setAsking(true))}
+          onClick={onFirstClick(() => (free ? start(target) : setAsking(true)))}
         >
           {t(processorId ? 'runProcessor' : 'run')}
         </Button>

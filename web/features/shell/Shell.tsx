@@ -4,6 +4,7 @@ import { IconKey } from '@tabler/icons-react';
 import { Suspense, useEffect, type ReactNode } from 'react';
 import { openSocket, signedOut } from '@/lib/apollo';
 import { useMessages, type Locale } from '@/lib/i18n';
+import { useConnection } from '@/lib/live';
 import { ViewerQuery } from '@/lib/viewer';
 import { EmptyState, LoadingState, MissingState } from '@/ui/states';
 import { messages } from './messages';
@@ -28,6 +29,7 @@ export function Shell({ onLocaleChange, children }: { onLocaleChange: (locale: L
   const t = useMessages(messages);
   const { data, error, refetch } = useQuery(ViewerQuery);
   const isSignedOut = useReactiveVar(signedOut);
+  const { state } = useConnection();
   const signedIn = data !== undefined && !isSignedOut;
   useEffect(() => {
     if (signedIn) openSocket();
@@ -45,6 +47,9 @@ export function Shell({ onLocaleChange, children }: { onLocaleChange: (locale: L
         {t('skip')}
       </a>
       <TopBar signedIn={signedIn} onLocaleChange={onLocaleChange} />
+      <div role="status">
+        {signedIn && state === 'lost' && <div className={classes.lost}>{t('connectionLost')}</div>}
+      </div>
       <main id="content" className={classes.main}>
         {content()}
       </main>

@@ -1,9 +1,8 @@
-import { ActionIcon, Badge, Button, Group, Menu, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
+import { ActionIcon, Button, Group, Menu, useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
 import { IconFilterFilled, IconLanguage, IconLogout, IconMoon, IconSun, IconUserCircle } from '@tabler/icons-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import { useLocale, useMessages, type Locale } from '@/lib/i18n';
-import { useConnection } from '@/lib/live';
 import { routes } from '@/lib/routes';
 import { useViewer } from '@/lib/viewer';
 import { useNotifyError } from '@/ui/error-text';
@@ -39,32 +38,22 @@ function Account() {
   const t = useMessages(messages);
   const roleName = useMessages(roleMessages);
   const { name, role } = useViewer();
-  const { state } = useConnection();
   const notifyError = useNotifyError();
   const signOut = () => fetch('/sign-out', { method: 'POST' }).then(() => location.reload(), notifyError);
   return (
-    <>
-      <div role="status">
-        {state === 'lost' && (
-          <Badge color="orange" size="lg" className={classes.lost}>
-            {t('connectionLost')}
-          </Badge>
-        )}
-      </div>
-      <Menu>
-        <Menu.Target>
-          <Button variant="subtle" color="gray" size="compact-sm" leftSection={<IconUserCircle size={18} />}>
-            {roleName(role)}
-          </Button>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Label>{name}</Menu.Label>
-          <Menu.Item leftSection={<IconLogout size={16} />} onClick={signOut}>
-            {t('signOut')}
-          </Menu.Item>
-        </Menu.Dropdown>
-      </Menu>
-    </>
+    <Menu>
+      <Menu.Target>
+        <Button variant="subtle" color="gray" size="compact-sm" leftSection={<IconUserCircle size={18} />}>
+          {roleName(role)}
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Label>{name}</Menu.Label>
+        <Menu.Item leftSection={<IconLogout size={16} />} onClick={signOut}>
+          {t('signOut')}
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
   );
 }
 
