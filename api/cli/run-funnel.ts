@@ -1,6 +1,5 @@
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import sql from 'sql-template-tag';
 import { UserError } from '../core/errors';
 import { oneRow } from '../db/database';
@@ -8,26 +7,19 @@ import { RunStatus, type Budget, type RunEntity } from '../db/entities/run.entit
 import type { Services } from '../db/services';
 import { exportPackets } from '../files/export-packets';
 import { importFile } from '../files/import-file';
-import { applyFunnel } from '../funnels/apply-funnel';
 import { checkFunnel } from '../funnels/check-funnel';
 import { readFunnelFile } from '../funnels/funnel-file';
-import { budgetBeyond } from '../outbound/budget';
-import { NOTHING_SPENT, spendingOfRuns } from '../outbound/ledger';
 import { PacketView } from '../packets/view';
-import { unfinishedRunsOf } from '../runs/read-runs';
-import { startRun, type RunRequest } from '../runs/start-run';
-import { cancelRun, resumeRun } from '../runs/stop-run';
 import { loadGraph, type Graph } from '../store/graph';
 import { startWorker } from '../worker/start-worker';
 import { EXIT_INTERRUPTED } from './command';
 import { exportOptionsOf, importOptionsOf } from './file-options';
-import { followRun } from './follow-run';
 import { refuseUnwritable, writeOutput } from './output';
 import { Progress } from './progress';
+import { apply, runAll } from './run-through';
 import type { WorkerOptions } from './worker';
 
 const EXIT_PAUSED = 3;
-const BUSY_RETRY_MS = 50;
 
 export interface RunOptions extends WorkerOptions {
   input?: { name: string; path: string }[];
@@ -102,22 +94,6 @@ export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSi
   }
 }
 
-/** A paused run would refuse the very edit that mends its cause. Cancelling it loses nothing. */
-async function apply({ db }: Services, { name, definition }: RunPlan, progress: Progress): Promise<number> {
-  try {
-    return (await applyFunnel(db, definition)).id;
-  } catch (error) {
-    if (!(error instanceof UserError) || error.code !== 'RUN_IN_PROGRESS') throw error;
-    const paused = await db.rows<{ id: number }>(sql`
-      select r.id from run r join funnel f on f.id = r.funnel_id where f.name = ${name} and r.status = 'PAUSED'`);
-    for (const { id } of paused) {
-      await cancelRun(db, id);
-      progress.say(`Cancelled the paused run ${id}, as the funnel file has changed.`);
-    }
-    return (await applyFunnel(db, definition)).id;
-  }
-}
-
 async function importAll({ db }: Services, graph: Graph, plan: RunPlan, progress: Progress, signal: AbortSignal) {
   for (const { name, path } of plan.input ?? []) {
     const file = { path, name: basename(path) };
@@ -128,50 +104,4 @@ async function importAll({ db }: Services, graph: Graph, plan: RunPlan, progress
     });
     progress.say(`Imported ${added} rows of ${file.name} into "${name}".`, ...warnings.map(({ message }) => message));
   }
-}
-
-/** First sees the funnel's unfinished runs through. It stops at a run that does not complete. */
-async function runAll(
-  services: Services,
-  graph: Graph,
-  funnelId: number,
-  { maxPackets, fresh, budget, retryErrors, searchAgain }: RunPlan,
-  progress: Progress,
-  stop: AbortSignal,
-): Promise<RunEntity[]> {
-  const { db } = services;
-  const runs: RunEntity[] = [];
-  const request: RunRequest = { funnelId, maxPackets, fresh, budget };
-  const wanted = [...(retryErrors ? [{ ...request, retriesErrors: true }] : []), request];
-  if (graph.processors.every(({ kind }) => kind === 'input')) return [];
-
-  for (let next = wanted[0]; next && !stop.aborted; next = wanted[0]) {
-    const [[unfinished] = []] = await unfinishedRunsOf(db, [funnelId]);
-    const isOthers = unfinished !== undefined && unfinished.status !== RunStatus.PAUSED;
-    if (unfinished) progress.say(`Going on with run ${unfinished.id}, which has not finished.`);
-    let run = unfinished;
-    if (run && !isOthers) {
-      // A budget is for what this command spends, or the same command would pause again at once.
-      const [spent = NOTHING_SPENT] = await spendingOfRuns(db, [run.id]);
-      run = await resumeRun(db, run.id, budget ? budgetBeyond(spent, budget) : null);
-    }
-    // Queries that the earlier run has just repeated are not paid for once more.
-    const again = searchAgain && !runs.some((earlier) => earlier.searchAgain);
-    run ??= await db.transaction((tx) => startRun(tx, { ...next, searchAgain: again })).catch(unlessBusy);
-    if (!run) continue;
-    if (!unfinished) wanted.shift();
-
-    run = await followRun(services, graph, run.id, { progress, stop, pausesOnStop: !isOthers });
-    runs.push(run);
-    if (run.status === RunStatus.PAUSED || (!unfinished && run.status !== RunStatus.COMPLETED)) break;
-    // The limits were given for one run, and the resumed one has had them.
-    if (unfinished && !isOthers && (maxPackets ?? budget) !== undefined) break;
-  }
-  return runs;
-}
-
-/** New input may have started a run by itself just now. */
-async function unlessBusy(error: unknown): Promise<undefined> {
-  if (!(error instanceof UserError) || error.code !== 'RUN_IN_PROGRESS') throw error;
-  return sleep(BUSY_RETRY_MS, undefined);
 }

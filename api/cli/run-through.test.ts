@@ -1,0 +1,78 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { applyFunnel } from '../funnels/apply-funnel';
+import { saveConnection } from '../outbound/connections';
+import { addPackets } from '../packets/add-packets';
+import { loadGraph } from '../store/graph';
+import { numbered, numberOf } from '../test/calls';
+import { createServices } from '../test/database';
+import { mockService, type MockService } from '../test/services/mock-service';
+import { planRun, runFunnel } from './run-funnel';
+
+let services: Awaited<ReturnType<typeof createServices>>;
+let service: MockService;
+let folder: string;
+let funnelId: number;
+let funnels = 0;
+let statusOf: (n: number) => number | Promise<number>;
+
+const definitionWith = (rules = {}) => ({
+  name: `Funnel ${funnels}`,
+  processors: [
+    { name: 'rows', kind: 'input' },
+    {
+      name: 'found',
+      kind: 'http',
+      sources: ['rows'],
+      config: { connection: 'mock', url: `/${funnels}?n={{n}}`, items: 'hits', concurrency: 1 },
+      ...rules,
+    },
+  ],
+});
+
+beforeAll(async () => {
+  services = await createServices();
+  folder = mkdtempSync(join(tmpdir(), 'datapackets-run-'));
+  service = await mockService(async (request) => ({
+    status: await statusOf(numberOf(request)),
+    json: { hits: [{ n: numberOf(request) }] },
+  }));
+  await saveConnection(services, { name: 'mock', baseUrl: service.url });
+});
+beforeEach(async () => {
+  funnels++;
+  statusOf = () => 200;
+  funnelId = (await applyFunnel(services.db, definitionWith())).id;
+  await add(numbered(4));
+});
+afterAll(async () => {
+  await Promise.all([service.close(), services.close()]);
+  rmSync(folder, { recursive: true });
+});
+
+const add = async (rows: object[]) =>
+  addPackets(services.db, (await loadGraph(services.db, funnelId)).named('rows').id, rows);
+
+/** `datapackets run` in this process: its exit code, the numbers that it asked about and exported, and what it said. */
+async function command(options = {}, rules = {}) {
+  const [file, out] = [join(folder, 'funnel.json'), join(folder, 'out.json')];
+  writeFileSync(file, JSON.stringify(definitionWith(rules)));
+  writeFileSync(out, '[]');
+  service.requests.length = 0;
+  let said = '';
+  const stderr = jest.spyOn(process.stderr, 'write').mockImplementation((text) => Boolean((said += text)));
+  try {
+    await runFunnel(services, await planRun(file, { out, ...options }), new AbortController().signal);
+    const exported = JSON.parse(readFileSync(out, 'utf8')).map(({ n }) => n);
+    return { code: process.exitCode ?? 0, asked: service.requests.map(numberOf), exported, said };
+  } finally {
+    stderr.mockRestore();
+    process.exitCode = undefined;
+  }
+}
+
+test('--retry-errors leaves --search-again to the run after it', async () => {
+  await command();
+  expect(await command({ retryErrors: true, searchAgain: true })).toMatchObject({ code: 0, asked: [0, 1, 2, 3] });
+});

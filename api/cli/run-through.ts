@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import sql from 'sql-template-tag';
+import { UserError } from '../core/errors';
+import { RunStatus, type RunEntity } from '../db/entities/run.entity';
+import type { Services } from '../db/services';
+import { applyFunnel } from '../funnels/apply-funnel';
+import { budgetBeyond } from '../outbound/budget';
+import { NOTHING_SPENT, spendingOfRuns } from '../outbound/ledger';
+import { unfinishedRunsOf } from '../runs/read-runs';
+import { startRun, type RunRequest } from '../runs/start-run';
+import { cancelRun, resumeRun } from '../runs/stop-run';
+import type { Graph } from '../store/graph';
+import { followRun } from './follow-run';
+import type { Progress } from './progress';
+
+const BUSY_RETRY_MS = 50;
+
+/** What the command asks of the funnel of that name. */
+interface Plan extends Pick<RunRequest, 'maxPackets' | 'fresh' | 'budget' | 'searchAgain'> {
+  name: string;
+  definition: unknown;
+  retryErrors?: boolean;
+}
+
+/** A paused run would refuse the very edit that mends its cause. Cancelling it loses nothing. */
+export async function apply({ db }: Services, { name, definition }: Plan, progress: Progress): Promise<number> {
+  try {
+    return (await applyFunnel(db, definition)).id;
+  } catch (error) {
+    if (!(error instanceof UserError) || error.code !== 'RUN_IN_PROGRESS') throw error;
+    const paused = await db.rows<{ id: number }>(sql`
+      select r.id from run r join funnel f on f.id = r.funnel_id where f.name = ${name} and r.status = 'PAUSED'`);
+    for (const { id } of paused) {
+      await cancelRun(db, id);
+      progress.say(`Cancelled the paused run ${id}, as the funnel file has changed.`);
+    }
+    return (await applyFunnel(db, definition)).id;
+  }
+}
+
+/** First sees the funnel's unfinished runs through. It stops at a run that does not complete. */
+export async function runAll(
+  services: Services,
+  graph: Graph,
+  funnelId: number,
+  { maxPackets, fresh, budget, retryErrors, searchAgain }: Plan,
+  progress: Progress,
+  stop: AbortSignal,
+): Promise<RunEntity[]> {
+  const { db } = services;
+  const runs: RunEntity[] = [];
+  const wanted: Partial<RunRequest>[] = [...(retryErrors ? [{ retriesErrors: true }] : []), { searchAgain }];
+  if (graph.processors.every(({ kind }) => kind === 'input')) return [];
+
+  for (let next = wanted[0]; next && !stop.aborted; next = wanted[0]) {
+    const [[unfinished] = []] = await unfinishedRunsOf(db, [funnelId]);
+    const isOthers = unfinished !== undefined && unfinished.status !== RunStatus.PAUSED;
+    if (unfinished) progress.say(`Going on with run ${unfinished.id}, which has not finished.`);
+    let run = unfinished;
+    if (run && !isOthers) {
+      // A budget is for what this command spends, or the same command would pause again at once.
+      const [spent = NOTHING_SPENT] = await spendingOfRuns(db, [run.id]);
+      run = await resumeRun(db, run.id, budget ? budgetBeyond(spent, budget) : null);
+    }
+    // Queries that the earlier run has just repeated are not paid for once more.
+    const again = next.searchAgain && !runs.some((earlier) => earlier.searchAgain);
+    const request = { ...next, funnelId, maxPackets, fresh, budget, searchAgain: again };
+    run ??= await db.transaction((tx) => startRun(tx, request)).catch(unlessBusy);
+    if (!run) continue;
+    if (!unfinished) wanted.shift();
+
+    run = await followRun(services, graph, run.id, { progress, stop, pausesOnStop: !isOthers });
+    runs.push(run);
+    if (run.status === RunStatus.PAUSED || (!unfinished && run.status !== RunStatus.COMPLETED)) break;
+    // The limits were given for one run, and the resumed one has had them.
+    if (unfinished && !isOthers && (maxPackets ?? budget) !== undefined) break;
+  }
+  return runs;
+}
+
+/** New input may have started a run by itself just now. */
+async function unlessBusy(error: unknown): Promise<undefined> {
+  if (!(error instanceof UserError) || error.code !== 'RUN_IN_PROGRESS') throw error;
+  return sleep(BUSY_RETRY_MS, undefined);
+}
