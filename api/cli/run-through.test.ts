@@ -76,3 +76,16 @@ test('--retry-errors leaves --search-again to the run after it', async () => {
   await command();
   expect(await command({ retryErrors: true, searchAgain: true })).toMatchObject({ code: 0, asked: [0, 1, 2, 3] });
 });
+
+test('a budget holds for all the runs of a command together', async () => {
+  statusOf = () => 400;
+  await command({ maxPackets: 2 });
+  statusOf = () => 200;
+  expect(await command({ retryErrors: true, budgetCalls: 3 })).toMatchObject({ code: 3, asked: [0, 1, 2] });
+});
+
+test('what a resumed run leaves of the budget goes to the input that came since', async () => {
+  await command({ budgetCalls: 3 });
+  await add([{ n: 4 }]);
+  expect(await command({ budgetCalls: 3 })).toMatchObject({ code: 0, asked: [3, 4], exported: [0, 1, 2, 3, 4] });
+});

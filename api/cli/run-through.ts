@@ -4,7 +4,7 @@ import { UserError } from '../core/errors';
 import { RunStatus, type RunEntity } from '../db/entities/run.entity';
 import type { Services } from '../db/services';
 import { applyFunnel } from '../funnels/apply-funnel';
-import { budgetBeyond } from '../outbound/budget';
+import { budgetBeyond, budgetLeft } from '../outbound/budget';
 import { NOTHING_SPENT, spendingOfRuns } from '../outbound/ledger';
 import { unfinishedRunsOf } from '../runs/read-runs';
 import { startRun, type RunRequest } from '../runs/start-run';
@@ -48,6 +48,7 @@ export async function runAll(
   stop: AbortSignal,
 ): Promise<RunEntity[]> {
   const { db } = services;
+  const spentBy = async ({ id }: RunEntity) => (await spendingOfRuns(db, [id]))[0] ?? NOTHING_SPENT;
   const runs: RunEntity[] = [];
   const wanted: Partial<RunRequest>[] = [...(retryErrors ? [{ retriesErrors: true }] : []), { searchAgain }];
   if (graph.processors.every(({ kind }) => kind === 'input')) return [];
@@ -59,8 +60,7 @@ export async function runAll(
     let run = unfinished;
     if (run && !isOthers) {
       // A budget is for what this command spends, or the same command would pause again at once.
-      const [spent = NOTHING_SPENT] = await spendingOfRuns(db, [run.id]);
-      run = await resumeRun(db, run.id, budget ? budgetBeyond(spent, budget) : null);
+      run = await resumeRun(db, run.id, budget ? budgetBeyond(await spentBy(run), budget) : null);
     }
     // Queries that the earlier run has just repeated are not paid for once more.
     const again = next.searchAgain && !runs.some((earlier) => earlier.searchAgain);
@@ -72,8 +72,10 @@ export async function runAll(
     run = await followRun(services, graph, run.id, { progress, stop, pausesOnStop: !isOthers });
     runs.push(run);
     if (run.status === RunStatus.PAUSED || (!unfinished && run.status !== RunStatus.COMPLETED)) break;
-    // The limits were given for one run, and the resumed one has had them.
-    if (unfinished && !isOthers && (maxPackets ?? budget) !== undefined) break;
+    if (isOthers) continue;
+    // The cap was given for one run, and the resumed one has had it.
+    if (unfinished && maxPackets) break;
+    if (run.budget) budget = budgetLeft(await spentBy(run), run.budget);
   }
   return runs;
 }

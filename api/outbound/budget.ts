@@ -27,11 +27,16 @@ export function judgeBudget(
 }
 
 /** The budget that lets a run spend `more` on top of what it has. */
-export function budgetBeyond(spent: Spending, more: Budget): Budget {
-  const plus = (used: number, limit?: number | null) => (limit == null ? limit : +(used + limit).toPrecision(15));
+export const budgetBeyond = (spent: Spending, more: Budget): Budget => shifted(more, 1, spent);
+
+export const budgetLeft = (spent: Spending, budget: Budget): Budget => shifted(budget, -1, spent);
+
+function shifted(budget: Budget, sign: 1 | -1, spent: Spending): Budget {
+  const shift = (used: number, limit?: number | null) =>
+    limit == null ? limit : Math.max(0, +(limit + sign * used).toPrecision(15));
   return {
-    calls: plus(spent.calls, more.calls),
-    tokens: plus(spent.tokensIn + spent.tokensOut, more.tokens),
-    cost: plus(spent.cost, more.cost),
+    calls: shift(spent.calls, budget.calls),
+    tokens: shift(spent.tokensIn + spent.tokensOut, budget.tokens),
+    cost: shift(spent.cost, budget.cost),
   };
 }
