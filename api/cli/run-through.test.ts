@@ -1,9 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import sql from 'sql-template-tag';
 import { applyFunnel } from '../funnels/apply-funnel';
 import { saveConnection } from '../outbound/connections';
 import { addPackets } from '../packets/add-packets';
+import { cancelRun } from '../runs/stop-run';
 import { loadGraph } from '../store/graph';
 import { numbered, numberOf } from '../test/calls';
 import { createServices } from '../test/database';
@@ -88,4 +90,12 @@ test('what a resumed run leaves of the budget goes to the input that came since'
   await command({ budgetCalls: 3 });
   await add([{ n: 4 }]);
   expect(await command({ budgetCalls: 3 })).toMatchObject({ code: 0, asked: [3, 4], exported: [0, 1, 2, 3, 4] });
+});
+
+test('cancelling a resumed run stops the command', async () => {
+  await command({ budgetCalls: 1 });
+  const [{ id }] = await services.db.rows<{ id: number }>(sql`select max(id) as id from run`);
+  statusOf = () => cancelRun(services.db, id).then(() => 200);
+  const { code, asked } = await command();
+  expect([code, asked.includes(3)]).toEqual([1, false]);
 });

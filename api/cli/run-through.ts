@@ -71,10 +71,9 @@ export async function runAll(
 
     run = await followRun(services, graph, run.id, { progress, stop, pausesOnStop: !isOthers });
     runs.push(run);
-    if (run.status === RunStatus.PAUSED || (!unfinished && run.status !== RunStatus.COMPLETED)) break;
-    if (isOthers) continue;
+    if (isOthers && run.status !== RunStatus.PAUSED) continue;
     // The cap was given for one run, and the resumed one has had it.
-    if (unfinished && maxPackets) break;
+    if (run.status !== RunStatus.COMPLETED || (unfinished && maxPackets)) break;
     if (run.budget) budget = budgetLeft(await spentBy(run), run.budget);
   }
   return runs;
