@@ -7,6 +7,7 @@ import { RunStatus, type Budget, type RunEntity } from '../db/entities/run.entit
 import type { Services } from '../db/services';
 import { exportPackets } from '../files/export-packets';
 import { importFile } from '../files/import-file';
+import type { ExportOptions } from '../files/options';
 import { checkFunnel } from '../funnels/check-funnel';
 import { readFunnelFile } from '../funnels/funnel-file';
 import { PacketView } from '../packets/view';
@@ -65,9 +66,7 @@ export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSi
   const funnelId = await apply(services, plan, progress);
   const graph = await loadGraph(db, funnelId);
   const exported = graph.named(plan.exported ?? '');
-  const { order, direction } = plan.exporting;
-  // It refuses a wrong filter or order, and that must come before the run is paid for.
-  if (exported) new PacketView(graph, exported.id, plan.exporting, order ? { field: order, direction } : null);
+  if (exported) refuseWrongExport(graph, exported.id, plan.exporting);
 
   let runs: RunEntity[];
   const worker = await startWorker({ databaseUrl: db.url, secretKey, capacity: plan.capacity, startsDueRuns: false });
@@ -92,6 +91,11 @@ export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSi
     await writeOutput(await exportPackets(db, exported.id, view), plan.out, stop);
     if (plan.out) progress.say(`Exported "${exported.name}" to ${plan.out}.`);
   }
+}
+
+/** Compiling its filter, order and columns refuses a wrong one before the run is paid for. */
+function refuseWrongExport(graph: Graph, processorId: number, { order, columns, ...where }: ExportOptions): void {
+  new PacketView(graph, processorId, where, order ? { field: order } : null).reader().values(columns ?? []);
 }
 
 async function importAll({ db }: Services, graph: Graph, plan: RunPlan, progress: Progress, signal: AbortSignal) {

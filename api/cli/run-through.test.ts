@@ -99,3 +99,8 @@ test('cancelling a resumed run stops the command', async () => {
   const { code, asked } = await command();
   expect([code, asked.includes(3)]).toEqual([1, false]);
 });
+
+test('a wrong export column is refused before any call', async () => {
+  await expect(command({ export: 'rows', column: ['found.n'] })).rejects.toMatchObject({ code: 'NOT_UPSTREAM' });
+  expect(service.requests).toEqual([]);
+});
