@@ -63,8 +63,8 @@ export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSi
   const { db, secretKey } = services;
   const progress = new Progress();
   const { now } = await oneRow<{ now: Date }>(db, sql`select now()`);
-  const funnelId = await apply(services, plan, progress);
-  const graph = await loadGraph(db, funnelId);
+  const { funnel, cancelled } = await apply(services, plan, progress);
+  const graph = await loadGraph(db, funnel.id);
   const exported = graph.named(plan.exported ?? '');
   if (exported) refuseWrongExport(graph, exported.id, plan.exporting);
 
@@ -72,7 +72,7 @@ export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSi
   const worker = await startWorker({ databaseUrl: db.url, secretKey, capacity: plan.capacity, startsDueRuns: false });
   try {
     await importAll(services, graph, plan, progress, stop);
-    runs = await runAll(services, graph, funnelId, plan, progress, stop);
+    runs = await runAll(services, graph, funnel.id, plan, progress, stop);
   } catch (error) {
     if (!stop.aborted) throw error;
     runs = [];
@@ -85,8 +85,8 @@ export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSi
   else if (last?.status === RunStatus.PAUSED) process.exitCode = EXIT_PAUSED;
   else if (last && last.status !== RunStatus.COMPLETED) process.exitCode = 1;
   else if (exported) {
-    // A run that was taken up again began before this command did.
-    const since = Math.min(now.getTime(), ...runs.map(({ createdAt }) => createdAt.getTime()));
+    // A run that it took up or replaced began before this command did.
+    const since = Math.min(now.getTime(), ...[...cancelled, ...runs].map(({ createdAt }) => createdAt.getTime()));
     const view = { ...plan.exporting, createdAfter: plan.onlyNew ? new Date(since - 1) : undefined };
     await writeOutput(await exportPackets(db, exported.id, view), plan.out, stop);
     if (plan.out) progress.say(`Exported "${exported.name}" to ${plan.out}.`);

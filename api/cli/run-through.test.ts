@@ -104,3 +104,8 @@ test('a wrong export column is refused before any call', async () => {
   await expect(command({ export: 'rows', column: ['found.n'] })).rejects.toMatchObject({ code: 'NOT_UPSTREAM' });
   expect(service.requests).toEqual([]);
 });
+
+test('--only-new includes what a paused run made before a changed file cancelled it', async () => {
+  await command({ budgetCalls: 2, onlyNew: true });
+  expect(await command({ onlyNew: true }, { filter: '{{n}} < 3' })).toMatchObject({ code: 0, exported: [0, 1, 2] });
+});

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import sql from 'sql-template-tag';
+import sql, { type Sql } from 'sql-template-tag';
 import { UserError } from '../core/errors';
+import type { Database } from '../db/database';
 import { RunStatus, type RunEntity } from '../db/entities/run.entity';
 import type { Services } from '../db/services';
 import { applyFunnel } from '../funnels/apply-funnel';
@@ -22,20 +23,26 @@ interface Plan extends Pick<RunRequest, 'maxPackets' | 'fresh' | 'budget' | 'sea
   retryErrors?: boolean;
 }
 
-/** A paused run would refuse the very edit that mends its cause. Cancelling it loses nothing. */
-export async function apply({ db }: Services, { name, definition }: Plan, progress: Progress): Promise<number> {
+/** Applies the file, and gives the paused runs that had to go: they would refuse the very edit that mends their cause. */
+export async function apply(services: Services, { name, definition }: Plan, progress: Progress) {
+  const { db } = services;
+  const cancelled: RunEntity[] = [];
   try {
-    return (await applyFunnel(db, definition)).id;
+    return { funnel: await applyFunnel(db, definition), cancelled };
   } catch (error) {
     if (!(error instanceof UserError) || error.code !== 'RUN_IN_PROGRESS') throw error;
-    const paused = await db.rows<{ id: number }>(sql`
-      select r.id from run r join funnel f on f.id = r.funnel_id where f.name = ${name} and r.status = 'PAUSED'`);
-    for (const { id } of paused) {
-      await cancelRun(db, id);
-      progress.say(`Cancelled the paused run ${id}, as the funnel file has changed.`);
-    }
-    return (await applyFunnel(db, definition)).id;
   }
+  for (const { id } of await runsOf(db, name, sql`r.status = 'PAUSED'`)) {
+    cancelled.push(await cancelRun(db, id));
+    progress.say(`Cancelled the paused run ${id}, as the funnel file has changed.`);
+  }
+  return { funnel: await applyFunnel(db, definition), cancelled };
+}
+
+function runsOf(db: Database, funnelName: string, which: Sql): Promise<{ id: number }[]> {
+  return db.rows(
+    sql`select r.id from run r join funnel f on f.id = r.funnel_id where f.name = ${funnelName} and ${which}`,
+  );
 }
 
 /** First sees the funnel's unfinished runs through. It stops at a run that does not complete. */
