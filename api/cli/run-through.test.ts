@@ -109,3 +109,9 @@ test('--only-new includes what a paused run made before a changed file cancelled
   await command({ budgetCalls: 2, onlyNew: true });
   expect(await command({ onlyNew: true }, { filter: '{{n}} < 3' })).toMatchObject({ code: 0, exported: [0, 1, 2] });
 });
+
+test('--max-packets holds where a larger run is paused, and counts once where its own run is', async () => {
+  await command({ budgetCalls: 0 });
+  expect(await command({ maxPackets: 2, budgetCalls: 1 })).toMatchObject({ code: 3, asked: [0] });
+  expect(await command({ maxPackets: 2 })).toMatchObject({ code: 0, asked: [1] });
+});

@@ -23,21 +23,30 @@ interface Plan extends Pick<RunRequest, 'maxPackets' | 'fresh' | 'budget' | 'sea
   retryErrors?: boolean;
 }
 
-/** Applies the file, and gives the paused runs that had to go: they would refuse the very edit that mends their cause. */
-export async function apply(services: Services, { name, definition }: Plan, progress: Progress) {
-  const { db } = services;
+/** Applies the file, and gives the paused runs that it cancelled because they stood in the command's way. */
+export async function apply({ db }: Services, { name, definition, maxPackets }: Plan, progress: Progress) {
   const cancelled: RunEntity[] = [];
-  try {
-    return { funnel: await applyFunnel(db, definition), cancelled };
-  } catch (error) {
-    if (!(error instanceof UserError) || error.code !== 'RUN_IN_PROGRESS') throw error;
+  async function cancelPaused(which: Sql, why: string): Promise<void> {
+    for (const { id } of await runsOf(db, name, sql`r.status = 'PAUSED' and ${which}`)) {
+      cancelled.push(await cancelRun(db, id));
+      progress.say(`Cancelled the paused run ${id}, as ${why}.`);
+    }
   }
-  for (const { id } of await runsOf(db, name, sql`r.status = 'PAUSED'`)) {
-    cancelled.push(await cancelRun(db, id));
-    progress.say(`Cancelled the paused run ${id}, as the funnel file has changed.`);
+
+  const funnel = await applyFunnel(db, definition).catch(async (error: unknown) => {
+    if (!isBusy(error)) throw error;
+    // A paused run would refuse the very edit that mends its cause.
+    await cancelPaused(sql`true`, 'the funnel file has changed');
+    return applyFunnel(db, definition);
+  });
+  if (maxPackets) {
+    const hasOtherCap = sql`exists (select from run_step where run_id = r.id and max_packets is distinct from ${maxPackets})`;
+    await cancelPaused(hasOtherCap, 'it was not started with this --max-packets');
   }
-  return { funnel: await applyFunnel(db, definition), cancelled };
+  return { funnel, cancelled };
 }
+
+const isBusy = (error: unknown) => error instanceof UserError && error.code === 'RUN_IN_PROGRESS';
 
 function runsOf(db: Database, funnelName: string, which: Sql): Promise<{ id: number }[]> {
   return db.rows(
@@ -88,6 +97,6 @@ export async function runAll(
 
 /** New input may have started a run by itself just now. */
 async function unlessBusy(error: unknown): Promise<undefined> {
-  if (!(error instanceof UserError) || error.code !== 'RUN_IN_PROGRESS') throw error;
+  if (!isBusy(error)) throw error;
   return sleep(BUSY_RETRY_MS, undefined);
 }
