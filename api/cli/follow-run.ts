@@ -10,6 +10,8 @@ import type { Progress } from './progress';
 
 const ERROR_GROUPS_SHOWN = 5;
 
+export const INTERRUPTED = { code: 'INTERRUPTED', message: 'The command that started it was interrupted.' };
+
 interface Following {
   progress: Progress;
   stop: AbortSignal;
@@ -28,10 +30,7 @@ export async function followRun(services: Services, graph: Graph, runId: number,
     const [steps = []] = await stepsOfRuns(db, [runId]).catch(() => []);
     progress.show(steps.map((step) => `${nameOf(step.processorId)} ${step.created}`).join(' → '));
   }
-  if (stop.aborted && pausesOnStop) {
-    const cause = { code: 'INTERRUPTED', message: 'The command that started it was interrupted.' };
-    await db.transaction((tx) => pauseRun(tx, runId, cause));
-  }
+  if (stop.aborted && pausesOnStop) await db.transaction((tx) => pauseRun(tx, runId, INTERRUPTED));
 
   const run = await db.orm.findOneBy(RunEntity, { id: runId });
   if (!run) throw notFound('run', runId);

@@ -5,6 +5,7 @@ import sql from 'sql-template-tag';
 import { applyFunnel } from '../funnels/apply-funnel';
 import { saveConnection } from '../outbound/connections';
 import { addPackets } from '../packets/add-packets';
+import { startRun } from '../runs/start-run';
 import { cancelRun } from '../runs/stop-run';
 import { loadGraph } from '../store/graph';
 import { numbered, numberOf } from '../test/calls';
@@ -114,4 +115,14 @@ test('--max-packets holds where a larger run is paused, and counts once where it
   await command({ budgetCalls: 0 });
   expect(await command({ maxPackets: 2, budgetCalls: 1 })).toMatchObject({ code: 3, asked: [0] });
   expect(await command({ maxPackets: 2 })).toMatchObject({ code: 0, asked: [1] });
+});
+
+test('a run that a crash left behind neither refuses a changed file nor escapes the budget', async () => {
+  await services.db.transaction((tx) => startRun(tx, { funnelId }));
+  expect(await command({ budgetCalls: 1 })).toMatchObject({ code: 3, asked: [0] });
+  await services.db.rows(sql`update run set status = 'RUNNING' where funnel_id = ${funnelId}`);
+  await services.db.rows(sql`
+    with killed as (insert into worker values ('killed') returning id)
+    insert into claim (step_id, worker_id, input_ids) select max(id), (table killed), '{}' from run_step`);
+  expect(await command({}, { filter: '{{n}} < 3' })).toMatchObject({ code: 0, exported: [0, 1, 2] });
 });

@@ -9,9 +9,10 @@ import { budgetBeyond, budgetLeft } from '../outbound/budget';
 import { NOTHING_SPENT, spendingOfRuns } from '../outbound/ledger';
 import { unfinishedRunsOf } from '../runs/read-runs';
 import { startRun, type RunRequest } from '../runs/start-run';
-import { cancelRun, resumeRun } from '../runs/stop-run';
+import { cancelRun, IS_WORKING, pauseRun, resumeRun } from '../runs/stop-run';
 import type { Graph } from '../store/graph';
-import { followRun } from './follow-run';
+import { applicationNameOf } from '../worker/presence';
+import { followRun, INTERRUPTED } from './follow-run';
 import type { Progress } from './progress';
 
 const BUSY_RETRY_MS = 50;
@@ -33,6 +34,7 @@ export async function apply({ db }: Services, { name, definition, maxPackets }: 
     }
   }
 
+  await pauseAbandoned(db, name);
   const funnel = await applyFunnel(db, definition).catch(async (error: unknown) => {
     if (!isBusy(error)) throw error;
     // A paused run would refuse the very edit that mends its cause.
@@ -44,6 +46,17 @@ export async function apply({ db }: Services, { name, definition, maxPackets }: 
     await cancelPaused(hasOtherCap, 'it was not started with this --max-packets');
   }
   return { funnel, cancelled };
+}
+
+/** A run that a crash left behind is then taken up on this command's terms, as one that Ctrl-C paused is. */
+async function pauseAbandoned(db: Database, funnelName: string): Promise<void> {
+  const noWorkerIsConnected = sql`not exists (select from pg_stat_activity
+    where datname = current_database() and starts_with(application_name, ${applicationNameOf('')}))`;
+  // This frees their claims, which would keep a cancelled run from finishing.
+  await db.rows(sql`delete from worker where ${noWorkerIsConnected}`);
+  for (const { id } of await runsOf(db, funnelName, sql`${IS_WORKING} and ${noWorkerIsConnected}`)) {
+    await db.transaction((tx) => pauseRun(tx, id, INTERRUPTED));
+  }
 }
 
 const isBusy = (error: unknown) => error instanceof UserError && error.code === 'RUN_IN_PROGRESS';
