@@ -49,16 +49,17 @@ async function measureOtherShapes(bench: Bench, rows: number): Promise<void> {
     await bench.importFile(funnel, 'rows', await writeCsv(join(bench.folder, 'other.csv'), payloads));
     return funnel.ids.rows;
   }
-  const widened = (count: number, fieldsOf: (description: string) => object) =>
-    tableOf([...companies(count)].map((company) => ({ ...company, ...fieldsOf(company.description) })));
+  function* widened(fieldsOf: (description: string) => object) {
+    for (const company of companies(rows / 10)) yield { ...company, ...fieldsOf(company.description) };
+  }
   const texts = [...companies(200)].map(({ address, email }) => `${address} ${email}`);
 
   await measureTable(bench, '100 rows beside them', await tableOf(companies(100)));
   await reportSearch(bench, `${rows} rows: search`, await tableOf(companies(rows)));
   const fields = Object.fromEntries(texts.slice(10).map((text, index) => [`field${index}`, text.slice(0, 12)]));
-  await measureTable(bench, `${rows / 10} rows of 200 columns`, await widened(rows / 10, () => fields));
+  await measureTable(bench, `${rows / 10} rows of 200 columns`, await tableOf(widened(() => fields)));
   const notes = (description: string) => ({ notes: texts.join(description.slice(0, 28)) });
-  await measureTable(bench, `${rows / 10} rows of 20 KB`, await widened(rows / 10, notes));
+  await measureTable(bench, `${rows / 10} rows of 20 KB`, await tableOf(widened(notes)));
 }
 
 async function measureDuringRun(bench: Bench, funnel: BenchFunnel): Promise<void> {
