@@ -1,6 +1,8 @@
 import sql from 'sql-template-tag';
 import type { Queryable } from '../db/database';
 import { CHUNK_SIZE, firstIdOf, idList } from '../db/ids';
+import { countInChunk } from '../store/backlog';
+import { OUTCOME } from '../store/chunk';
 
 const CHUNKS_PER_PROCESSOR = firstIdOf(1) / CHUNK_SIZE;
 
@@ -11,8 +13,7 @@ const chunksOfSource = sql`
 export async function waitingFor(db: Queryable, processorIds: readonly number[]): Promise<Map<number, number>[]> {
   const rows = await db.rows<{ id: number; sourceId: number; count: number }>(sql`
     select p.id, source.id as "sourceId", (
-      select coalesce(sum(chunk.created + chunk.processed + chunk.error + chunk.filtered
-        - coalesce((settled ->> p.id::text)::int, 0)), 0) from chunk where ${chunksOfSource}) as count
+      select coalesce(sum(${countInChunk(sql`p.id`, OUTCOME.pending)}), 0) from chunk where ${chunksOfSource}) as count
     from processor p, unnest(p.source_ids) source (id) where p.id = any(${idList(processorIds)})`);
   const waiting = new Map(processorIds.map((id) => [id, new Map<number, number>()]));
   for (const { id, sourceId, count } of rows) waiting.get(id)?.set(sourceId, count);

@@ -34,13 +34,13 @@ interface Backlog {
 }
 
 export function estimate(db: Database, funnelId: number, options: EstimateOptions = {}): Promise<StepEstimate[]> {
-  const { processorId, maxPackets, searchAgain } = options;
+  const { processorId, maxPackets } = options;
   if (maxPackets != null && maxPackets < 1) throw new UserError('BAD_INPUT', 'maxPackets must be at least 1.');
   return db.transaction(async (tx) => {
     const graph = await loadExistingGraph(tx, funnelId);
     const steps = processorId == null ? graph.processors : [graph.get(processorId)];
     return project(tx, graph, steps, async (processor) => {
-      const waitingIds = (await loadOutcomes(tx, processor))(lettersTaken(processor, { searchAgain }));
+      const waitingIds = (await loadOutcomes(tx, processor))(await lettersTaken(tx, processor, options));
       const cap = maxPackets ?? processor.maxPackets ?? Infinity;
       const takenIds = waitingIds.slice(0, cap);
       const { passing } = await splitBy(tx, graph, processor, processor.filter, takenIds);

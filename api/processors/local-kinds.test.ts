@@ -198,4 +198,14 @@ describe('table-search', () => {
     expect(await payloadsOf(funnel, 'found')).toHaveLength(5);
     expect(await payloadsOf(funnel)).toEqual(table);
   });
+
+  test('under maxPackets, repeated queries do not keep a new one waiting', async () => {
+    const queries = ['омск', 'тверь', '7700'].map((query) => ({ query }));
+    const funnel = await runKind('table-search', { table: 'register' }, queries.slice(0, 2), table);
+    await funnel.add('rows', queries.slice(2));
+    await funnel.run({ searchAgain: true, maxPackets: 2 });
+    expect(await payloadsOf(funnel)).toEqual(table);
+    await funnel.run({ searchAgain: true, maxPackets: 2 });
+    expect(await payloadsOf(funnel)).toEqual([...table, table[0], table[1]]);
+  });
 });

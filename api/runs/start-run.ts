@@ -1,12 +1,13 @@
-import sql, { join } from 'sql-template-tag';
+import sql from 'sql-template-tag';
 import { notFound, UserError } from '../core/errors';
-import { oneRow, type Tx } from '../db/database';
+import type { Queryable, Tx } from '../db/database';
 import { FunnelEntity } from '../db/entities/funnel.entity';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { RunStepEntity } from '../db/entities/run-step.entity';
 import { RunEntity, RunStatus, RunTrigger, type Budget } from '../db/entities/run.entity';
-import { chunkOf, firstIdOf, idList } from '../db/ids';
+import { firstIdOf, idList } from '../db/ids';
 import { isSearch, tableOf } from '../processors/registry';
+import { backlogOf } from '../store/backlog';
 import { ofAnySettings, OUTCOME } from '../store/chunk';
 import { loadGraph, type Graph } from '../store/graph';
 import { lockFunnel, refuseIfRunning } from '../store/locks';
@@ -57,18 +58,19 @@ export async function startRun(tx: Tx, request: RunRequest): Promise<RunEntity> 
   });
   await tx.rows(sql`insert into run_hold select unnest(${idList(heldIds)}), ${run.id}`);
 
-  const steps = processors.map((processor) => ({
-    runId: run.id,
-    processorId: processor.id,
-    takes: lettersTaken(processor, request),
-    maxPackets: maxPackets ?? (request.retriesErrors ? null : processor.maxPackets),
-    bounds: boundsOf(graph, processor, processors),
-  }));
-  const backlogs = await backlogsOf(tx, graph, steps);
-  await tx.orm.insert(
-    RunStepEntity,
-    steps.map((step, index) => ({ ...step, backlog: backlogs[index] })),
-  );
+  const steps = [];
+  for (const processor of processors) {
+    const takes = await lettersTaken(tx, processor, request);
+    steps.push({
+      runId: run.id,
+      processorId: processor.id,
+      takes,
+      maxPackets: maxPackets ?? (request.retriesErrors ? null : processor.maxPackets),
+      backlog: await backlogOf(tx, processor, takes),
+      bounds: boundsOf(graph, processor, processors),
+    });
+  }
+  await tx.orm.insert(RunStepEntity, steps);
   await wakeSteps(tx, sql`s.run_id = ${run.id}`);
   await announceRun(tx, run);
   return run;
@@ -85,9 +87,13 @@ export function tableIdsOf(graph: Graph, processor: ProcessorEntity): number[] {
 }
 
 /** The outcomes of the inputs that a step takes. */
-export function lettersTaken(processor: ProcessorEntity, { retriesErrors, searchAgain }: Partial<RunRequest>): string {
-  if (retriesErrors) return ofAnySettings(OUTCOME.error);
-  return OUTCOME.pending + (searchAgain && isSearch(processor) ? ofAnySettings(OUTCOME.processed) : '');
+export async function lettersTaken(db: Queryable, processor: ProcessorEntity, request: Partial<RunRequest>) {
+  if (request.retriesErrors) return ofAnySettings(OUTCOME.error);
+  if (!request.searchAgain || !isSearch(processor)) return OUTCOME.pending;
+  const all = OUTCOME.pending + ofAnySettings(OUTCOME.processed);
+  const fits = (await backlogOf(db, processor, all)) <= (request.maxPackets ?? processor.maxPackets ?? Infinity);
+  // Finished queries are older, and would use up the cap in every run.
+  return fits || (await backlogOf(db, processor, OUTCOME.pending)) === 0 ? all : OUTCOME.pending;
 }
 
 /** A run covers the input that was there when it began, and what its own steps make of that. */
@@ -95,20 +101,4 @@ function boundsOf(graph: Graph, processor: ProcessorEntity, inRun: ProcessorEnti
   const read = [...processor.sourceIds, ...tableIdsOf(graph, processor)].map((id) => graph.get(id));
   const outside = read.filter((other) => !inRun.includes(other));
   return Object.fromEntries(outside.map(({ id, nextNumber }) => [id, firstIdOf(id) + nextNumber]));
-}
-
-async function backlogsOf(tx: Tx, graph: Graph, steps: Pick<RunStepEntity, 'processorId' | 'takes'>[]) {
-  const counts = steps.map(({ processorId, takes }) => {
-    const consumer = sql`${String(processorId)}::text`;
-    const pending = sql`created + processed + error + filtered - coalesce((settled ->> ${consumer})::int, 0)`;
-    const letters = sql`coalesce(outcomes ->> ${consumer}, '')`;
-    const again = takes.replace(OUTCOME.pending, '');
-    const wanted = [
-      ...(takes.includes(OUTCOME.pending) ? [pending] : []),
-      ...(again ? [sql`length(${letters}) - length(translate(${letters}, ${again}, ''))`] : []),
-    ];
-    const sources = graph.get(processorId).sourceIds.map((id) => chunkOf('id', id));
-    return sql`(select coalesce(sum(${join(wanted, ' + ')}), 0) from chunk where ${join(sources, ' or ')})`;
-  });
-  return (await oneRow<{ backlogs: number[] }>(tx, sql`select array[${join(counts)}] as backlogs`)).backlogs;
 }

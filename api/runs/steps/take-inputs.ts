@@ -1,7 +1,8 @@
-import sql, { join } from 'sql-template-tag';
+import sql from 'sql-template-tag';
 import { oneRow } from '../../db/database';
 import { CHUNK_SIZE, chunkIdOf, firstIdOf, processorIdIn, processorIdOf } from '../../db/ids';
-import { OUTCOME, offsetsWith } from '../../store/chunk';
+import { countInChunk } from '../../store/backlog';
+import { offsetsWith } from '../../store/chunk';
 import { packetsBy } from '../../store/spans';
 import { isAnyBusy, type OpenStep } from './open-step';
 
@@ -49,21 +50,13 @@ const isFull = ({ step }: OpenStep) => step.taken >= (step.maxPackets ?? Infinit
 async function candidatesOf(open: OpenStep, sourceId: number, limit: number): Promise<number[]> {
   const { tx, step } = open;
   const end = endOf(open, sourceId);
-  const consumer = sql`${String(step.processorId)}::text`;
-  const again = step.takes.replace(OUTCOME.pending, '');
-  const mayHaveSome = [
-    ...(step.takes.includes(OUTCOME.pending)
-      ? [sql`created + processed + error + filtered > coalesce((settled ->> ${consumer})::int, 0)`]
-      : []),
-    ...(again ? [sql`outcomes ->> ${consumer} ~ ${`[${again}]`}`] : []),
-  ];
 
   const ids: number[] = [];
   for (let from = step.cursors[sourceId] ?? firstIdOf(sourceId); from < end && ids.length < limit;) {
     const count = Math.min(CHUNKS_PER_READ, Math.ceil((limit - ids.length) / CHUNK_SIZE));
     const chunks = await tx.rows<{ id: number; statuses: string; outcomes: string | null }>(sql`
-      select id, statuses, outcomes ->> ${consumer} as outcomes from chunk
-      where id between ${chunkIdOf(from)} and ${chunkIdOf(end - 1)} and (${join(mayHaveSome, ' or ')})
+      select id, statuses, outcomes ->> ${step.processorId}::text as outcomes from chunk
+      where id between ${chunkIdOf(from)} and ${chunkIdOf(end - 1)} and ${countInChunk(step.processorId, step.takes)} > 0
       order by id limit ${count}`);
     for (const chunk of chunks) {
       for (const offset of offsetsWith(step.takes, chunk)) {
