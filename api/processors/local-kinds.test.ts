@@ -50,7 +50,7 @@ test.each([
   [
     'url',
     ['https://a.example/b?c', 'www.a.example', 'пример.рф'],
-    ['not a url', 'javascript:alert(1)', 'a@b.example', 'нет'],
+    ['not a url', 'javascript:alert(1)', 'a@b.example', 'http://www.', 'нет'],
   ],
 ])('validate passes a right or absent %s, and names a wrong one', async (format, right, wrong) => {
   const values = [...right, '', null, ...wrong];

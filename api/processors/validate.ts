@@ -22,7 +22,7 @@ function isUrl(text: string): boolean {
   const hasScheme = /^https?:\/\//i.test(text);
   const url = /\s/.test(text) ? null : URL.parse(hasScheme ? text : `http://${text}`);
   if (!url) return false;
-  return hasScheme ? /[.:]/.test(url.hostname) : isDomain(url.hostname) && url.username === '';
+  return hasScheme ? /[^.]\.[^.]|:/.test(url.hostname) : isDomain(url.hostname) && url.username === '';
 }
 
 const FORMATS = {
