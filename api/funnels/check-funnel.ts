@@ -131,6 +131,9 @@ function checkProcessor(processor: ProcessorDefinition, id: number, graph: Graph
 
 function checkTableFields(processor: ProcessorDefinition, tableScope: Scope): Mistake[] {
   return tableFieldsOf(processor).flatMap(({ reference, path }) => {
+    if (reference.includes('{{')) {
+      return { code: 'INVALID_SETTING', path, text: "Name the table's field without braces." };
+    }
     const resolved = resolveReference(reference, tableScope);
     if (resolved.type !== 'not-upstream') return [];
     return { code: 'INVALID_SETTING', path, text: `"${resolved.processorName}" is not upstream of the table.` };

@@ -33,6 +33,7 @@ const funnelMistakes = {
   'There is no kind "<kind>". The kinds are': 'Типа «<kind>» нет. Доступны:',
   '"<name>" is listed twice.': '«<name>» указан дважды.',
   '"<name>" is not upstream of the table.': '«<name>» не стоит выше таблицы по цепочке.',
+  "Name the table's field without braces.": 'Укажите поле таблицы без фигурных скобок.',
   'This makes a cycle: "<name>" reads': 'Получается цикл: «<name>» читает',
   ', which reads': ', который читает',
   '"<name>" is read by <readers>. Disconnect or delete its readers first.':

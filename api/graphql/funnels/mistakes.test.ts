@@ -32,6 +32,7 @@ test.each([
   ['itself as a source', { sources: ['step'] }, 'CYCLE', 'sources.0', '"step" reads "step"'],
   ['a cycle', { sources: ['rows', 'below'] }, 'CYCLE', 'sources.1', '"step" reads "below", which reads "step"'],
   ['a cycle through a table', lookup('below'), 'CYCLE', 'config.table', '"step" reads "below", which reads "step"'],
+  ['a table’s field in braces', lookup('rows', { a: '{{a}}' }), 'INVALID_SETTING', 'config.fields.a', 'braces'],
   ['an unknown table', lookup('lost'), 'UNKNOWN_TABLE', 'config.table', '"lost"'],
   [
     'a field that the table cannot reach',
