@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import sql from 'sql-template-tag';
@@ -40,7 +41,7 @@ type RunPlan = Awaited<ReturnType<typeof planRun>>;
 
 /** Checks all that needs no database, so that a mistake costs neither a start nor a call. */
 export async function planRun(file: string, options: RunOptions) {
-  const definition = readFunnelFile(new TextDecoder().decode(await readFile(file)));
+  const definition = readFunnelFile(await readUtf8(file));
   const { name, processors } = checkFunnel(definition);
   const refuseUnless = (names: string[], given: string, what: string) => {
     if (names.includes(given)) return;
@@ -57,6 +58,13 @@ export async function planRun(file: string, options: RunOptions) {
   const budget: Budget | undefined = (calls ?? tokens ?? cost) === undefined ? undefined : { calls, tokens, cost };
   const fileOptions = { importing: importOptionsOf(options), exporting: exportOptionsOf(options) };
   return { ...options, ...fileOptions, name, definition, exported, budget };
+}
+
+/** Text in another encoding would become filters that match nothing. */
+async function readUtf8(file: string): Promise<string> {
+  const bytes = await readFile(file);
+  if (!isUtf8(bytes)) throw new UserError('INVALID_FUNNEL', `${file} is not in UTF-8. Save it in that encoding.`);
+  return new TextDecoder().decode(bytes);
 }
 
 export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSignal): Promise<void> {

@@ -126,3 +126,9 @@ test('a run that a crash left behind neither refuses a changed file nor escapes 
     insert into claim (step_id, worker_id, input_ids) select max(id), (table killed), '{}' from run_step`);
   expect(await command({}, { filter: '{{n}} < 3' })).toMatchObject({ code: 0, exported: [0, 1, 2] });
 });
+
+test('a funnel file that is not in UTF-8 is refused', async () => {
+  const file = join(folder, 'latin.json');
+  writeFileSync(file, JSON.stringify(definitionWith({ filter: '{{city}} == "Köln"' })), 'latin1');
+  await expect(planRun(file, {})).rejects.toThrow('not in UTF-8');
+});
