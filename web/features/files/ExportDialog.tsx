@@ -14,6 +14,8 @@ interface ExportDialogProps {
   view: View;
   /** References, in order. */
   columns: string[];
+  /** What the server exports, under the fields' own names, unless it is given others. */
+  ownColumns: string[];
   /** The table shows why its packets were filtered or failed. */
   withReason: boolean;
   /** The ticked packets; without them, all of the view. */
@@ -22,7 +24,16 @@ interface ExportDialogProps {
   onClose: () => void;
 }
 
-export function ExportDialog({ processorId, view, columns, withReason, ids, count, onClose }: ExportDialogProps) {
+export function ExportDialog({
+  processorId,
+  view,
+  columns,
+  ownColumns,
+  withReason,
+  ids,
+  count,
+  onClose,
+}: ExportDialogProps) {
   const t = useMessages(messages);
   const [format, setFormat] = useLocalStorage<Format>({
     key: 'export-format',
@@ -42,7 +53,7 @@ export function ExportDialog({ processorId, view, columns, withReason, ids, coun
       ...packets,
       order: view.order?.field,
       direction: view.order?.direction,
-      columns,
+      columns: JSON.stringify(columns) === JSON.stringify(ownColumns) ? null : columns,
       meta: METADATA.filter((name) => meta.includes(name)),
       excelText: isCsv && excelText ? 'true' : null,
     });
@@ -55,6 +66,7 @@ export function ExportDialog({ processorId, view, columns, withReason, ids, coun
       submitLabel={t('download')}
       onSubmit={submit}
       onClose={onClose}
+      disabled={columns.length === 0 && ownColumns.length > 0}
       size={500}
     >
       <Text size="sm" c="dimmed">

@@ -12,7 +12,7 @@ import { DataHeader } from './DataHeader';
 import classes from './DataPage.module.css';
 import { PacketPanel } from './lineage/PacketPanel';
 import { messages } from './messages';
-import { readLayout } from './table/column-layout';
+import { ownFieldsOf, readLayout } from './table/column-layout';
 import { ColumnPicker } from './table/ColumnPicker';
 import { NoRows } from './table/NoRows';
 import { PacketTable } from './table/PacketTable';
@@ -41,7 +41,13 @@ export function DataView({
   const [dialog, setDialog] = useState<'export' | 'add' | File | null>(null);
   const [deletion, setDeletion] = useState<DeletionTarget | null>(null);
   const withReason = hasReasons(view);
-  const layout = useMemo(() => readLayout(params, ownFields, withReason), [params, ownFields, withReason]);
+  // Names hold no line break. As one text they stay equal while a run's counts change.
+  const allNames = funnel.processors.map(({ name }) => name).join('\n');
+  const own = useMemo(
+    () => ownFieldsOf(ownFields, processor.name, allNames.split('\n')),
+    [ownFields, processor.name, allNames],
+  );
+  const layout = useMemo(() => readLayout(params, own, withReason), [params, own, withReason]);
   const where = whereOf(view);
   const selection = useSelection(JSON.stringify([where, processor.counts.total === 0]));
   const live = useLivePage({
@@ -86,7 +92,7 @@ export function DataView({
         processor={processor}
         view={view}
         change={change}
-        exampleField={ownFields[0]}
+        exampleField={[...own.keys()][0]}
         columnPicker={<ColumnPicker funnelId={funnel.id} processor={processor} columns={layout.all} change={change} />}
       >
         {canEdit && processor.isStale && (
@@ -165,6 +171,7 @@ export function DataView({
         <ExportDialog
           processorId={processor.id}
           view={view}
+          ownColumns={[...own.keys()]}
           withReason={withReason}
           columns={layout.all.filter(({ hidden }) => !hidden).map(({ reference }) => reference)}
           ids={tickedIds}

@@ -120,10 +120,7 @@ export function CellMenu(props: CellMenuProps) {
         <Menu.Target>
           <div aria-hidden style={{ position: 'fixed', left: at.x, top: at.y }} />
         </Menu.Target>
-        <Menu.Dropdown
-          aria-labelledby={undefined}
-          aria-label={column.reference === REASON ? t('reason') : column.reference}
-        >
+        <Menu.Dropdown aria-labelledby={undefined} aria-label={column.reference === REASON ? t('reason') : column.name}>
           {groups.flatMap((group, index) => [
             index > 0 && <Menu.Divider key={index} />,
             ...group.map(([label, Icon, act]) => (

@@ -62,7 +62,8 @@ function Choices({ funnelId, processor, columns, change }: ColumnPickerProps) {
   const own = columns.filter(({ inherited }) => !inherited).map(({ reference }) => reference);
   const added = columns.filter(({ inherited }) => inherited).map(({ reference }) => reference);
   const offered = (data?.availableFields ?? []).filter(
-    (name) => !own.includes(name) && !name.startsWith(`${processor.name}.`),
+    (name) =>
+      !columns.some((column) => !column.inherited && column.name === name) && !name.startsWith(`${processor.name}.`),
   );
   const inherited = [...new Set([...offered, ...added])].filter(matches);
   const isShown = (name: string) => columns.some(({ reference, hidden }) => reference === name && !hidden);

@@ -73,7 +73,7 @@ export const HeaderCell = memo(function HeaderCell(props: HeaderCellProps) {
   const t = useMessages(messages);
   const [isDropTarget, setDropTarget] = useState(false);
   const isReason = reference === REASON;
-  const name = isReason ? t('reason') : reference;
+  const name = isReason ? t('reason') : column.name;
   const Icon = isReason ? IconInfoCircle : inherited ? IconCornerLeftUp : ICONS[type];
   const Arrow = direction === 'ASC' ? IconArrowUp : IconArrowDown;
   return (

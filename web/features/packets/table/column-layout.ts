@@ -10,6 +10,8 @@ export const REASON = '{reason}';
 export interface Column {
   /** A reference without braces: an own field, or `processor.field`. */
   reference: string;
+  /** Its heading, and its key in a row. */
+  name: string;
   inherited: boolean;
   hidden: boolean;
   /** In pixels, once the user has chosen one. */
@@ -29,6 +31,16 @@ export const DEFAULT_LAYOUT = { add: null, hide: null, only: null, move: null, w
 
 export const allowedWidth = (width: number, widest = MAX_WIDTH) => Math.round(clamp(width, MIN_WIDTH, widest));
 
+/** The payloads' fields, by the references that read them. */
+export type OwnFields = ReadonlyMap<string, string>;
+
+/** A field such as `search.city`, from an imported export, needs its processor's name not to mean that ancestor. */
+export function ownFieldsOf(fields: string[], processorName: string, allNames: string[]): OwnFields {
+  const isTaken = (field: string) =>
+    field === '' || allNames.some((name) => field.toLowerCase().startsWith(`${name.toLowerCase()}.`));
+  return new Map(fields.map((field) => [isTaken(field) ? `${processorName}.${field}` : field, field]));
+}
+
 /** Splits the URL's `12:name` entries. */
 function numbered(entries: string[]): [reference: string, value: number][] {
   return entries.flatMap((entry) => {
@@ -41,16 +53,17 @@ function numbered(entries: string[]): [reference: string, value: number][] {
  * The URL holds only the departures from the payloads' own columns, so that it stays short with hundreds of them and
  * new fields still appear.
  */
-export function readLayout(params: URLSearchParams, ownFields: string[], withReason: boolean): Layout {
-  const references = [...new Set([...ownFields, ...params.getAll('add')])];
+export function readLayout(params: URLSearchParams, own: OwnFields, withReason: boolean): Layout {
+  const references = [...new Set([...own.keys(), ...params.getAll('add')])];
   for (const [reference, index] of numbered(params.getAll('move'))) {
     const from = references.indexOf(reference);
     if (from >= 0) references.splice(index, 0, ...references.splice(from, 1));
   }
-  const [own, hidden, only] = [new Set(ownFields), new Set(params.getAll('hide')), new Set(params.getAll('only'))];
+  const [hidden, only] = [new Set(params.getAll('hide')), new Set(params.getAll('only'))];
   const widths = new Map(numbered(params.getAll('width')));
   const all = references.map((reference) => ({
     reference,
+    name: own.get(reference) ?? reference,
     inherited: !own.has(reference),
     hidden: only.size > 0 ? !only.has(reference) : hidden.has(reference),
     width: widths.get(reference),
@@ -58,7 +71,13 @@ export function readLayout(params: URLSearchParams, ownFields: string[], withRea
   const shown = all.filter((column) => !column.hidden);
   const frozen = params.has('freeze') && shown.length > 0 ? 1 : 0;
   if (withReason)
-    shown.splice(frozen, 0, { reference: REASON, inherited: true, hidden: false, width: widths.get(REASON) });
+    shown.splice(frozen, 0, {
+      reference: REASON,
+      name: REASON,
+      inherited: true,
+      hidden: false,
+      width: widths.get(REASON),
+    });
   return { all, shown, frozen };
 }
 

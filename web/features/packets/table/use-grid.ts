@@ -82,9 +82,7 @@ export function useGrid({ rows, columns, order, selection, openedId, change, rev
 
   function actionOf(event: KeyboardEvent): (() => unknown) | undefined {
     const { key, code, altKey, shiftKey } = event;
-    if (key === 'ContextMenu' || (shiftKey && key === 'F10') || (altKey && key === 'ArrowDown'))
-      return () => openMenu(cursor);
-    if (altKey) return undefined;
+    if (altKey) return key === 'ArrowDown' ? () => openMenu(cursor) : undefined;
     if (key === 'Enter') return () => activate(cursor);
     if (key === ' ') return () => tick(cursor.row, shiftKey);
     // By the key's place too, so that they work on a Russian layout.
@@ -116,7 +114,9 @@ export function useGrid({ rows, columns, order, selection, openedId, change, rev
       // A link keeps the browser's own menu.
       if ((event.target as Element).closest('a') || cell?.column === -1) return;
       event.preventDefault();
+      // The keyboard's menu key aims at the table itself.
       if (cell) openMenu(cell, { x: event.clientX, y: event.clientY });
+      else if (event.target === table.current) openMenu(cursor);
     },
   };
 

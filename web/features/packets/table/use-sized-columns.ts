@@ -11,8 +11,8 @@ export type ValueType = 'text' | 'number' | 'date' | 'link' | 'boolean' | 'neste
 export type SizedColumn = Column & { width: number; type: ValueType };
 export type Dragged = { reference: string; width: number } | null;
 
-export const valueIn = (row: Row, { reference, inherited }: Column) =>
-  fieldOf(inherited ? row.inherited : row.payload, reference);
+export const valueIn = (row: Row, { name, inherited }: Column) =>
+  fieldOf(inherited ? row.inherited : row.payload, name);
 
 /** Digits and capitals count for more, so that an INN or a name in capitals is not cut. */
 function widthOf(text: string): number {
@@ -33,7 +33,7 @@ function typeOf(value: unknown): ValueType {
 export function fit(column: Column, rows: Row[], widest?: number): Pick<SizedColumn, 'width' | 'type'> {
   const values = rows.map((row) => valueIn(row, column)).filter((value) => !isAbsent(value));
   const needed = Math.max(
-    widthOf(column.reference) + PIXELS.aroundName,
+    widthOf(column.name) + PIXELS.aroundName,
     ...values.map((value) => widthOf(summaryOf(value)) + PIXELS.aroundValue),
   );
   const [type = 'text', ...others] = new Set(values.map(typeOf));
