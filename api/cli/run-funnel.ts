@@ -18,6 +18,7 @@ import { EXIT_INTERRUPTED } from './command';
 import { exportOptionsOf, importOptionsOf } from './file-options';
 import { refuseUnwritable, writeOutput } from './output';
 import { Progress } from './progress';
+import { caveatsOf } from './run-caveats';
 import { apply, runAll } from './run-through';
 import type { WorkerOptions } from './worker';
 
@@ -81,6 +82,7 @@ export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSi
   try {
     await importAll(services, graph, plan, progress, stop);
     runs = await runAll(services, graph, funnel.id, plan, progress, stop);
+    for (const caveat of await caveatsOf(db, await loadGraph(db, funnel.id))) progress.say(caveat);
   } catch (error) {
     if (!stop.aborted) throw error;
     runs = [];

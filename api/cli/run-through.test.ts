@@ -11,6 +11,7 @@ import { loadGraph } from '../store/graph';
 import { numbered, numberOf } from '../test/calls';
 import { createServices } from '../test/database';
 import { mockService, type MockService } from '../test/services/mock-service';
+import { caveatsOf } from './run-caveats';
 import { planRun, runFunnel } from './run-funnel';
 
 let services: Awaited<ReturnType<typeof createServices>>;
@@ -131,4 +132,22 @@ test('a funnel file that is not in UTF-8 is refused', async () => {
   const file = join(folder, 'latin.json');
   writeFileSync(file, JSON.stringify(definitionWith({ filter: '{{city}} == "Köln"' })), 'latin1');
   await expect(planRun(file, {})).rejects.toThrow('not in UTF-8');
+});
+
+test('it points out stale results, a field that no packet has and an empty table', async () => {
+  expect((await command()).said).not.toContain('Note');
+  const { said } = await command({}, { when: '{{number}} > 1' });
+  expect(said).toContain('"found" reads the field "number", which no packet has.');
+  expect(said).toContain('"found" keeps results of its earlier settings.');
+
+  const { id } = await applyFunnel(services.db, {
+    name: 'No register',
+    processors: [
+      { name: 'register', kind: 'input' },
+      { name: 'found', kind: 'table-search', sources: ['register'], config: { table: 'register' } },
+    ],
+  });
+  expect(await caveatsOf(services.db, await loadGraph(services.db, id))).toEqual([
+    'Note: "found" reads the table "register", which is empty.',
+  ]);
 });
