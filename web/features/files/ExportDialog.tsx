@@ -41,7 +41,8 @@ export function ExportDialog({
     getInitialValueInEffect: false,
   });
   const [meta, setMeta] = useState<string[]>(withReason ? ['reason'] : []);
-  const [excelText, setExcelText] = useState(false);
+  // Semicolons are chosen for Excel, which would drop an INN's leading zero.
+  const [excelText = format === 'semicolonFormat', setExcelText] = useState<boolean>();
   const isCsv = FORMATS[format].format === 'csv';
 
   function submit() {

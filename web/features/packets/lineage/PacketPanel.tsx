@@ -101,7 +101,7 @@ function Metadata({ packet: { id, processor, run, createdAt, parentId, calls } }
     [t('parent'), parentId],
     [t('calls'), calls.length > 0 && t('callsValue', { count: calls.length, cost })],
   ];
-  return <Fields fields={fields.filter(([, value]) => value)} />;
+  return <Fields fields={fields.filter(([, value]) => Boolean(value))} />;
 }
 
 function Details({ packet, funnel }: { packet: PacketDetails; funnel: Funnel }) {
