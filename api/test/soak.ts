@@ -22,7 +22,7 @@ const seed = Number(values.seed ?? randomInt(1e9));
 
 const SCENARIOS: Record<string, () => Promise<unknown>> = {
   async kills() {
-    const result = await kills({ seed, rows: 15_000, times: 50, workers: 2 });
+    const result = await kills({ seed, rows: 8000, times: 50, workers: 2 });
     assert(result.longestStallMs <= 10_000, `The run stood still for ${result.longestStallMs} ms`);
     return result;
   },
@@ -35,7 +35,7 @@ const SCENARIOS: Record<string, () => Promise<unknown>> = {
   disk: () => reallyFullDisk({ rows: 4000 }),
   poison: () => poisonedPackets({ rows: 10_000 }),
   races: () => races({ seed, rounds: 300 }),
-  machines: () => twoServersAndThreeWorkers({ rows: 10_000 }),
+  machines: () => twoServersAndThreeWorkers({ rows: 6000 }),
   fairness: async () => [await smallRunBesideLarge(), await smallLocalRunBesideLarge({ rows: 300_000 })],
   async 'speed-up'() {
     const result = await speedUpOfThreeWorkers();

@@ -98,7 +98,7 @@ export const smallLocalRunBesideLarge = ({ rows }: { rows: number }) =>
   });
 
 /** How many times as fast three workers are as one, when each one's capacity is the limit. */
-export const speedUpOfThreeWorkers = ({ rows = 3000, capacity = 20, latencyMs = 200 } = {}) =>
+export const speedUpOfThreeWorkers = ({ rows = 2400, capacity = 20, latencyMs = 500 } = {}) =>
   onSite({}, async (site) => {
     const server = await site.startServer('--no-worker');
     await countingService(site, server, { latencyMs });

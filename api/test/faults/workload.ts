@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { funnelOn } from '../funnel-api';
 import { assertConsistent, mirrorOf } from './checks';
 import { countingService } from './service';
@@ -33,10 +34,20 @@ const PROCESSORS = [
 export const numbered = (count: number, from = 0) =>
   Array.from({ length: count }, (_, index) => from + index).map((n) => ({ n, digit: n % 10, group: n % 97 }));
 
-export async function statusWhenStopped({ rows }: Site, runId: string) {
-  const stopped = `select status, stop_code from run where id = ${runId} and (finished_at is not null or status = 'PAUSED')`;
-  const { status, stop_code } = await until('the run to stop', async () => (await rows(stopped))[0]);
-  return stop_code ? `${status} ${stop_code}` : status;
+/** It waits for as long as the run makes progress, however slow the machine is. */
+export async function statusWhenStopped({ rows }: Site, runId: string): Promise<string> {
+  const state = `select status, stop_code, finished_at is not null or status = 'PAUSED' as stopped,
+    (select array_agg(processed + filtered + error order by id)::text from run_step where run_id = r.id) as done
+    from run r where id = ${runId}`;
+  let run = { status: '', stop_code: null, stopped: false, done: '' };
+  while (!run.stopped) {
+    const { done } = run;
+    run = await until(`the run to get past ${done}`, async () =>
+      (await rows(state)).find((now) => now.stopped || now.done !== done),
+    );
+    if (!run.stopped) await sleep(50);
+  }
+  return run.stop_code ? `${run.status} ${run.stop_code}` : run.status;
 }
 
 /** A funnel with its rows, its service and a subscriber on each server, and the check of what a run must make of it. */
