@@ -26,6 +26,9 @@ test('a filter is put together from suggestions with the keyboard alone', async 
   await filter.pressSequentially('{{companies.ci');
   for (const suggestion of [/^companies\.city/, /^==/, /^"Kazan"/]) {
     await page.getByRole('option', { name: suggestion, selected: true }).waitFor();
+    await page.locator('.cm-tooltip-autocomplete-disabled').waitFor({ state: 'detached' });
+    // CodeMirror ignores keys for the first 75 ms of a list, as they were not meant for it.
+    await page.waitForTimeout(100);
     await page.keyboard.press('Tab');
   }
   await see(page, '2 of 3 would pass');

@@ -33,7 +33,11 @@ export function KindPicker({ after, onPick, onClose }: KindPickerProps) {
           leftSection={<IconSearch size={16} />}
           value={search}
           onChange={(event) => setSearch(event.target.value)}
-          onKeyDown={({ key }) => key === 'Enter' && kinds.length === 1 && onPick(kinds[0]!)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || kinds.length !== 1) return;
+            event.preventDefault();
+            onPick(kinds[0]!);
+          }}
         />
         {kinds.length === 0 && <Text c="dimmed">{t('noKinds')}</Text>}
         {(['local', 'call', 'input'] as const)
