@@ -50,7 +50,8 @@ export async function followRun(services: Services, graph: Graph, runId: number,
       `Calls: ${calls} made, ${cachedCalls} from the cache. Tokens: ${tokensIn + tokensOut}. Cost: ${cost}.`,
     );
   }
-  const hint = run.status === RunStatus.PAUSED ? ' Run this command again to go on.' : '';
+  const again = run.stopCode === 'BUDGET_SPENT' ? 'with a --budget option' : 'again';
+  const hint = run.status === RunStatus.PAUSED ? ` Run this command ${again} to go on.` : '';
   progress.say(`Run ${runId} is ${run.status.toLowerCase()}.${run.stopReason ? ` ${run.stopReason}` : ''}${hint}`);
   return run;
 }

@@ -23,7 +23,7 @@ export async function caveatsOf(db: Database, graph: Graph): Promise<string[]> {
     for (const { name, columns } of tableIds.map((id) => graph.get(id))) {
       if (columns.length === 0) caveats.push(`reads the table "${name}", which is empty.`);
     }
-    if (staleness[index]?.isStale) caveats.push('keeps results of its earlier settings. Redo them in the web app.');
+    if (staleness[index]?.isStale) caveats.push('keeps results of its earlier settings. --clear makes them anew.');
     return caveats.map((caveat) => `Note: "${processor.name}" ${caveat}`);
   });
 }

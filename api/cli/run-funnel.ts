@@ -6,6 +6,7 @@ import { UserError } from '../core/errors';
 import { oneRow } from '../db/database';
 import { RunStatus, type Budget, type RunEntity } from '../db/entities/run.entity';
 import type { Services } from '../db/services';
+import { deletePackets, deletionImpact, DeletionMode } from '../deletion/delete-packets';
 import { exportPackets } from '../files/export-packets';
 import { importFile } from '../files/import-file';
 import type { ExportOptions } from '../files/options';
@@ -31,6 +32,8 @@ export interface RunOptions extends WorkerOptions {
   onlyNew?: boolean;
   searchAgain?: boolean;
   retryErrors?: boolean;
+  clear?: string;
+  format?: string;
   fresh?: boolean;
   maxPackets?: number;
   budgetCalls?: number;
@@ -52,8 +55,9 @@ export async function planRun(file: string, options: RunOptions) {
   const inputs = namesOf(processors.filter(({ kind }) => kind === 'input'));
   for (const input of options.input ?? []) refuseUnless(inputs, input.name, 'input');
 
-  const exported = options.export ?? (options.out || options.onlyNew ? processors.at(-1)?.name : undefined);
-  if (exported !== undefined) refuseUnless(namesOf(processors), exported, 'processor');
+  const wantsExport = options.out ?? options.onlyNew ?? options.format;
+  const exported = options.export ?? (wantsExport ? processors.at(-1)?.name : undefined);
+  for (const named of [exported, options.clear]) if (named) refuseUnless(namesOf(processors), named, 'processor');
   if (options.out) await refuseUnwritable(options.out);
   const { budgetCalls: calls, budgetTokens: tokens, budgetCost: cost } = options;
   const budget: Budget | undefined = (calls ?? tokens ?? cost) === undefined ? undefined : { calls, tokens, cost };
@@ -76,6 +80,8 @@ export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSi
   const graph = await loadGraph(db, funnel.id);
   const exported = graph.named(plan.exported ?? '');
   if (exported) refuseWrongExport(graph, exported.id, plan.exporting);
+  const cleared = graph.named(plan.clear ?? '');
+  if (cleared) progress.say(`Deleted ${await clear(services, cleared.id)} packets of "${cleared.name}" and below.`);
 
   let runs: RunEntity[];
   const worker = await startWorker({ databaseUrl: db.url, secretKey, capacity: plan.capacity, startsDueRuns: false });
@@ -106,6 +112,11 @@ export async function runFunnel(services: Services, plan: RunPlan, stop: AbortSi
 /** Compiling its filter, order and columns refuses a wrong one before the run is paid for. */
 function refuseWrongExport(graph: Graph, processorId: number, { order, columns, ...where }: ExportOptions): void {
   new PacketView(graph, processorId, where, order ? { field: order } : null).reader().values(columns ?? []);
+}
+
+async function clear({ db }: Services, processorId: number): Promise<number> {
+  const request = { processorId, mode: DeletionMode.ALL_OF_PROCESSOR, alsoDownstream: true };
+  return deletePackets(db, request, (await deletionImpact(db, request)).confirmation);
 }
 
 async function importAll({ db }: Services, graph: Graph, plan: RunPlan, progress: Progress, signal: AbortSignal) {

@@ -88,6 +88,11 @@ test('a budget holds for all the runs of a command together', async () => {
   expect(await command({ retryErrors: true, budgetCalls: 3 })).toMatchObject({ code: 3, asked: [0, 1, 2] });
 });
 
+test('a command without a budget does not lift that of a paused run', async () => {
+  await command({ budgetCalls: 1 });
+  expect(await command({})).toMatchObject({ code: 3, asked: [] });
+});
+
 test('what a resumed run leaves of the budget goes to the input that came since', async () => {
   await command({ budgetCalls: 3 });
   await add([{ n: 4 }]);
@@ -98,7 +103,7 @@ test('cancelling a resumed run stops the command', async () => {
   await command({ budgetCalls: 1 });
   const [{ id }] = await services.db.rows<{ id: number }>(sql`select max(id) as id from run`);
   statusOf = () => cancelRun(services.db, id).then(() => 200);
-  const { code, asked } = await command();
+  const { code, asked } = await command({ budgetCalls: 9 });
   expect([code, asked.includes(3)]).toEqual([1, false]);
 });
 
@@ -115,7 +120,7 @@ test('--only-new includes what a paused run made before a changed file cancelled
 test('--max-packets holds where a larger run is paused, and counts once where its own run is', async () => {
   await command({ budgetCalls: 0 });
   expect(await command({ maxPackets: 2, budgetCalls: 1 })).toMatchObject({ code: 3, asked: [0] });
-  expect(await command({ maxPackets: 2 })).toMatchObject({ code: 0, asked: [1] });
+  expect(await command({ maxPackets: 2, budgetCalls: 9 })).toMatchObject({ code: 0, asked: [1] });
 });
 
 test('a run that a crash left behind neither refuses a changed file nor escapes the budget', async () => {

@@ -22,10 +22,11 @@ interface Plan extends Pick<RunRequest, 'maxPackets' | 'fresh' | 'budget' | 'sea
   name: string;
   definition: unknown;
   retryErrors?: boolean;
+  clear?: string;
 }
 
 /** Applies the file, and gives the paused runs that it cancelled because they stood in the command's way. */
-export async function apply({ db }: Services, { name, definition, maxPackets }: Plan, progress: Progress) {
+export async function apply({ db }: Services, { name, definition, maxPackets, clear }: Plan, progress: Progress) {
   const cancelled: RunEntity[] = [];
   async function cancelPaused(which: Sql, why: string): Promise<void> {
     for (const { id } of await runsOf(db, name, sql`r.status = 'PAUSED' and ${which}`)) {
@@ -41,6 +42,7 @@ export async function apply({ db }: Services, { name, definition, maxPackets }: 
     await cancelPaused(sql`true`, 'the funnel file has changed');
     return applyFunnel(db, definition);
   });
+  if (clear) await cancelPaused(sql`true`, 'its results are to be cleared');
   if (maxPackets) {
     const hasOtherCap = sql`exists (select from run_step where run_id = r.id and max_packets is distinct from ${maxPackets})`;
     await cancelPaused(hasOtherCap, 'it was not started with this --max-packets');
@@ -88,8 +90,9 @@ export async function runAll(
     if (unfinished) progress.say(`Going on with run ${unfinished.id}, which has not finished.`);
     let run = unfinished;
     if (run && !isOthers) {
-      // A budget is for what this command spends, or the same command would pause again at once.
-      run = await resumeRun(db, run.id, budget ? budgetBeyond(await spentBy(run), budget) : null);
+      // A budget is for what this command spends, or the same command would pause again at once. Without
+      // one the run keeps its own, which someone else may have set.
+      run = await resumeRun(db, run.id, budget && budgetBeyond(await spentBy(run), budget));
     }
     // Queries that the earlier run has just repeated are not paid for once more.
     const again = next.searchAgain && !runs.some((earlier) => earlier.searchAgain);

@@ -50,6 +50,8 @@ test('it imports, runs and exports; again it adds nothing; --only-new gives what
   const more = `companies=${file('b.csv', 'Name,Main Sector,Place\nD,tech,california\n')}`;
   expect(await run(...args, '--input', more, '--only-new', '--out', out)).toMatchObject({ code: 0, stdout: '' });
   expect(namesIn(readFileSync(out, 'utf8'))).toEqual(['D']);
+  const narrowed = file('funnel.yaml', readFileSync(args[0], 'utf8').replace('"California"', '"Jose"'));
+  expect(namesIn((await run(narrowed, '--clear', 'west', '--format', 'jsonl')).stdout)).toEqual(['A']);
   expect(readdirSync(folder).sort()).toEqual(['a.csv', 'b.csv', 'funnel.yaml', 'new.jsonl']);
 });
 

@@ -27,6 +27,7 @@ export const runCommand = addFileOptions(
     .option('--only-new', 'export only the packets that this run made')
     .option('--search-again', 'searches also repeat their finished queries')
     .option('--retry-errors', 'first redo the inputs that are in error')
+    .option('--clear <name>', "first delete that processor's packets and all made from them, to make them anew")
     .option('--fresh', 'use no answer that was cached before this run')
     .option('--max-packets <count>', 'how many inputs each step takes', wholeNumber(1, MOST))
     .option('--budget-calls <count>', 'pause after this many paid calls', wholeNumber(0, MOST))
