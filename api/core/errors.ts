@@ -23,5 +23,5 @@ export function refuseIfAny(errors: UserError[]): void {
 }
 
 export function notFound(what: string, id: number | string): UserError {
-  return new UserError('NOT_FOUND', `There is no ${what} with the id ${id}.`);
+  return new UserError('NOT_FOUND', `There is no ${what} with ${id === -1 ? 'such an id' : `the id ${id}`}.`);
 }

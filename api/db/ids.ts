@@ -23,6 +23,12 @@ export function chunkOf(column: string, processorId: number): Sql {
   return raw(`${column} between ${chunkIdOf(firstIdOf(processorId))} and ${chunkIdOf(lastIdOf(processorId))}`);
 }
 
+/** `chunkOf` for the table `chunk`, where the processor's id is in a column too. */
+export function chunkOfColumn(processorId: string): Sql {
+  const chunks = IDS_PER_PROCESSOR / CHUNK_SIZE;
+  return raw(`chunk.id >= ${processorId} * ${chunks} and chunk.id < (${processorId} + 1) * ${chunks}`);
+}
+
 /** Many ids as one parameter; far quicker than the driver's own array encoding. */
 export function idList(ids: readonly number[]): Sql {
   return sql`${`{${ids.join(',')}}`}::bigint[]`;

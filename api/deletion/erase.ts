@@ -1,4 +1,4 @@
-import sql, { raw } from 'sql-template-tag';
+import sql from 'sql-template-tag';
 import type { Tx } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { idList } from '../db/ids';
@@ -6,22 +6,12 @@ import { sourcesWithOutcomes } from '../funnels/waiting';
 import { forgetPackets } from '../packets/search-text';
 import { STATUSES } from '../store/chunk';
 import type { Graph } from '../store/graph';
+import { forgetMemories } from '../store/memories';
 import { writeChanges, type Marks } from '../store/write-changes';
 import { freeKeys } from './dedupe-keys';
 import { withdrawQuotes } from './lost-references';
 import { processorsOf, type Plan } from './plan';
 import { bury, isAmong } from './tombstones';
-
-/** What a processor remembers besides its packets, and the column that names it. */
-const MEMORIES = {
-  outcome_note: 'consumer_id',
-  call_progress: 'processor_id',
-  dedupe_key: 'processor_id',
-  lookup_key: 'processor_id',
-  lookup_index: 'processor_id',
-  idempotency_key: 'processor_id',
-  imported_file: 'processor_id',
-};
 
 /** Carries out a plan that was made under `confirmedPlan`'s locks. It ends with `writeChanges`. */
 export async function erase(tx: Tx, graph: Graph, plan: Plan): Promise<void> {
@@ -55,12 +45,6 @@ export async function erase(tx: Tx, graph: Graph, plan: Plan): Promise<void> {
     rewrites,
     clearedIds: [...clearedIds, ...(undoneIds ? emptiedBy(ids, graph) : [])],
   });
-}
-
-export async function forgetMemories(tx: Tx, processorIds: number[]): Promise<void> {
-  for (const [table, column] of Object.entries(MEMORIES)) {
-    await tx.rows(sql`delete from ${raw(table)} where ${raw(column)} = any(${idList(processorIds)})`);
-  }
 }
 
 /** These start afresh with their columns, which the work done again may not have. */

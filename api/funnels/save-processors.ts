@@ -6,6 +6,7 @@ import { notify } from '../db/notifications';
 import { refuseIfAny, UserError } from '../core/errors';
 import { Graph } from '../store/graph';
 import { lockForAppend, refuseIfRunning } from '../store/locks';
+import { forgetMemories } from '../store/memories';
 import { writeChanges, type Rewrite } from '../store/write-changes';
 import type { ProcessorDefinition } from './definition';
 import { effectsOf, rewritesFor } from './edit-effects';
@@ -117,20 +118,12 @@ async function lockInOrder(tx: Tx, funnelId: number, rewrites: Rewrite[]): Promi
   await tx.rows(sql`select from processor where funnel_id = ${funnelId} order by id for no key update`);
 }
 
-/** Tables without a foreign key to the processor, and the column that names it. Tombstones stay, for walks to cross. */
-const OWNED = {
-  outcome_note: 'consumer_id',
-  dedupe_key: 'processor_id',
-  lookup_key: 'processor_id',
-  lookup_index: 'processor_id',
-  searched_table: 'processor_id',
-  processor: 'id',
-};
-
+/** Tombstones stay, for walks to cross. */
 async function deleteRows(tx: Tx, processorId: number): Promise<void> {
-  await tx.rows(sql`delete from chunk where ${chunkOf('id', processorId)}`);
-  for (const [table, column] of Object.entries(OWNED)) {
-    await tx.rows(sql`delete from ${raw(table)} where ${raw(column)} = ${processorId}`);
-  }
+  await forgetMemories(tx, [processorId]);
+  await tx.rows(sql`
+    with chunks as (delete from chunk where ${chunkOf('id', processorId)}),
+    searches as (delete from searched_table where processor_id = ${processorId})
+    delete from processor where id = ${processorId}`);
   await notify(tx, `processor:${processorId}`);
 }

@@ -1,13 +1,10 @@
 import sql from 'sql-template-tag';
 import type { Queryable } from '../db/database';
-import { CHUNK_SIZE, firstIdOf, idList } from '../db/ids';
+import { chunkOfColumn, idList } from '../db/ids';
 import { countInChunk } from '../store/backlog';
 import { OUTCOME } from '../store/chunk';
 
-const CHUNKS_PER_PROCESSOR = firstIdOf(1) / CHUNK_SIZE;
-
-const chunksOfSource = sql`
-  chunk.id >= source.id * ${CHUNKS_PER_PROCESSOR} and chunk.id < (source.id + 1) * ${CHUNKS_PER_PROCESSOR}`;
+const chunksOfSource = chunkOfColumn('source.id');
 
 /** For each processor, by source id: how many of that source's packets have no outcome from it. */
 export async function waitingFor(db: Queryable, processorIds: readonly number[]): Promise<Map<number, number>[]> {

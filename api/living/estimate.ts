@@ -1,10 +1,9 @@
-import { UserError } from '../core/errors';
 import type { Database, Queryable } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { loadExistingGraph } from '../deletion/deletion';
 import type { Graph } from '../store/graph';
 import { ratesOf } from './history';
-import { lettersTaken } from '../runs/start-run';
+import { lettersTaken, refuseBadCap } from '../runs/start-run';
 import { loadOutcomes, splitBy } from './outcomes';
 
 /** Null: unknown, for want of history. */
@@ -35,7 +34,7 @@ interface Backlog {
 
 export function estimate(db: Database, funnelId: number, options: EstimateOptions = {}): Promise<StepEstimate[]> {
   const { processorId, maxPackets } = options;
-  if (maxPackets != null && maxPackets < 1) throw new UserError('BAD_INPUT', 'maxPackets must be at least 1.');
+  refuseBadCap(maxPackets);
   return db.transaction(async (tx) => {
     const graph = await loadExistingGraph(tx, funnelId);
     const steps = processorId == null ? graph.processors : [graph.get(processorId)];

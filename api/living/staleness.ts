@@ -1,14 +1,12 @@
 import sql from 'sql-template-tag';
 import type { Queryable } from '../db/database';
-import { CHUNK_SIZE, firstIdOf, idList } from '../db/ids';
+import { CHUNK_SIZE, chunkOfColumn, idList } from '../db/ids';
 import { STATUS } from '../store/chunk';
 
 export interface Staleness {
   staleCount: number;
   isStale: boolean;
 }
-
-const CHUNKS_PER_PROCESSOR = firstIdOf(1) / CHUNK_SIZE;
 
 /** Reads chunks alone, and the letters of only the one in which the stale packets end. */
 export async function stalenessOf(db: Queryable, processorIds: readonly number[]): Promise<Staleness[]> {
@@ -17,10 +15,9 @@ export async function stalenessOf(db: Queryable, processorIds: readonly number[]
       select coalesce(sum(case
         when chunk.id < p.stale_below / ${CHUNK_SIZE} then chunk.created + chunk.processed + chunk.error + chunk.filtered
         else length(replace(left(statuses, (p.stale_below % ${CHUNK_SIZE})::int), ${STATUS.deleted}, '')) end), 0)::int
-      from chunk where chunk.id between p.id * ${CHUNKS_PER_PROCESSOR} and p.stale_below / ${CHUNK_SIZE}
+      from chunk where ${chunkOfColumn('p.id')} and chunk.id <= p.stale_below / ${CHUNK_SIZE}
     ) as "staleCount", exists (
-      select from unnest(p.source_ids) source (id) join chunk
-        on chunk.id >= source.id * ${CHUNKS_PER_PROCESSOR} and chunk.id < (source.id + 1) * ${CHUNKS_PER_PROCESSOR}
+      select from unnest(p.source_ids) source (id) join chunk on ${chunkOfColumn('source.id')}
       where (outcomes ->> p.id::text) collate "C" ~ '[A-Z]'
     ) as "hasStaleOutcome"
     from processor p where p.id = any(${idList(processorIds)})`);

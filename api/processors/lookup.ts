@@ -6,9 +6,11 @@ import type { LocalContext, LocalKind, Table } from './kind';
 import { fieldName, setting, someFields, tableSetting, template } from './settings';
 import { inTable, keyOf, lineageOrderOf, objectOf } from './sql-parts';
 
+const readsInput = (match: Record<string, string>) => Object.values(match).some((value) => value.includes('{{'));
+
 const settings = z.strictObject({
   table: tableSetting,
-  match: setting(someFields(template()), {
+  match: setting(someFields(template()).refine(readsInput, 'Name a field in double braces, such as {{inn}}'), {
     title: 'Match on',
     description: "The table's field, and the value that it must equal. Letter case is ignored.",
     ru: { title: 'Сопоставлять по', description: 'Поле таблицы и значение, которому оно равно. Регистр не важен.' },

@@ -29,9 +29,7 @@ export interface RunRequest {
 
 export async function startRun(tx: Tx, request: RunRequest): Promise<RunEntity> {
   const { funnelId, maxPackets, budget } = request;
-  if (maxPackets != null && maxPackets < 1) {
-    throw new UserError('BAD_MAX_PACKETS', 'maxPackets must be at least 1.', ['maxPackets']);
-  }
+  refuseBadCap(maxPackets);
   refuseNegative(budget);
   if (!(await tx.orm.existsBy(FunnelEntity, { id: funnelId }))) throw notFound('funnel', funnelId);
   await lockFunnel(tx, funnelId);
@@ -74,6 +72,11 @@ export async function startRun(tx: Tx, request: RunRequest): Promise<RunEntity> 
   await wakeSteps(tx, sql`s.run_id = ${run.id}`);
   await announceRun(tx, run);
   return run;
+}
+
+export function refuseBadCap(maxPackets: number | null | undefined): void {
+  if (maxPackets == null || maxPackets >= 1) return;
+  throw new UserError('BAD_MAX_PACKETS', 'maxPackets must be at least 1.', ['maxPackets']);
 }
 
 export function refuseNegative(budget: Budget | null | undefined): void {
