@@ -28,6 +28,7 @@ async function tenRows(bench: Bench): Promise<void> {
 
 async function importAndRun(bench: Bench, processors: object[], csv: string): Promise<number> {
   const funnel = await bench.createFunnel(processors);
+  await bench.settle();
   return timed(async () => {
     await bench.importFile(funnel, 'companies', csv);
     await bench.run(funnel);
@@ -39,6 +40,7 @@ async function besideBareSql(bench: Bench, rows: number, rounds: number): Promis
   const bareSamples: number[] = [];
   bench.takePeakMemory();
   const seconds = await medianOf(rounds, async () => {
+    await bench.settle();
     bareSamples.push(await timeBareFunnel(bench.db, csv));
     return importAndRun(bench, LEAD_FUNNEL, csv);
   });

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { createClient, type Client } from 'graphql-ws';
+import sql from 'sql-template-tag';
 import { request, type Dispatcher } from 'undici';
 import { WebSocket } from 'ws';
 import { packageRoot } from '../api/core/package-root';
@@ -86,6 +87,12 @@ export class Bench {
     if (this.server.kill('SIGTERM')) await once(this.server, 'exit');
     await this.releasePostgres();
     rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  /** Lets PostgreSQL finish what earlier work left it to do, so that the next timing is not charged for it. */
+  async settle(): Promise<void> {
+    await this.db.rows(sql`vacuum`);
+    await this.db.rows(sql`checkpoint`);
   }
 
   /** The server's peak resident memory since the last call. Linux only. */

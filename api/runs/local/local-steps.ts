@@ -6,11 +6,13 @@ import { isPassing, stopOnFault } from '../stop-run';
 import { wakeSteps } from '../wake';
 import { advanceStep, type Advance } from './advance-step';
 
-const FIRST_BATCH = 512;
+const FIRST_BATCH = 2048;
+const SMALLEST_BATCH = 64;
 const LARGEST_BATCH = 8192;
 const BATCH_MS = 250;
 /** A step that has caught up with a slow source lets its inputs gather for this long. */
 const GATHER_MS = 50;
+const FEW_INPUTS = 256;
 
 /** Gives one worker's local steps their turns: a batch a job, and one job at a time for each step. */
 export class LocalSteps {
@@ -28,10 +30,10 @@ export class LocalSteps {
     if (isBusy) return;
 
     const advance = await this.doBatch(stepId).catch((err: unknown) => this.failed(stepId, err));
-    if (!advance) await this.release(stepId, false);
-    else if (advance.isFinished || advance.continues) this.woken.delete(stepId);
+    // The job that a continuing step left for itself may have come before its commit was answered.
+    if (!advance || advance.isFinished || advance.continues) await this.release(stepId, false);
     else if (advance.restMs > 0) this.rest(stepId, advance.restMs, true);
-    else if (advance.count > 0) this.rest(stepId, GATHER_MS, false);
+    else if (advance.count > 0 && advance.count < FEW_INPUTS) this.rest(stepId, GATHER_MS, false);
     else await this.release(stepId, false);
   }
 
@@ -46,7 +48,7 @@ export class LocalSteps {
     const advance = await this.db.transaction((tx) => advanceStep(tx, stepId, size));
     const fitting = Math.ceil(((advance?.count ?? 0) * BATCH_MS) / (performance.now() - start));
     if (advance?.continues) {
-      this.batchSizes.set(stepId, Math.min(LARGEST_BATCH, 4 * size, Math.max(fitting, FIRST_BATCH / 8)));
+      this.batchSizes.set(stepId, Math.min(LARGEST_BATCH, 4 * size, Math.max(fitting, SMALLEST_BATCH)));
     }
     return advance;
   }
