@@ -35,5 +35,9 @@ export async function* writeCsv({ columns, batches }: ExportTable, options: Form
   };
 
   yield columns.length > 0 ? BOM + line(columns) : BOM;
-  for await (const rows of batches) yield rows.map(line).join('');
+  for await (const rows of batches) {
+    let text = '';
+    for (const row of rows) text += line(row);
+    yield text;
+  }
 }

@@ -1,6 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { Readable } from 'node:stream';
+import { diskFull } from '../../db/faults';
 import { openScratchFile, readPiece } from '../scratch-file';
+
+const PIECES_PER_WRITE = 16;
 
 export type Write = (piece: string | Buffer) => Promise<void>;
 
@@ -35,14 +38,23 @@ export async function spool(produce: (write: Write) => Promise<void>): Promise<R
     destroy: (error, done) => void producing.then(() => file.close()).finally(() => done(error)),
   });
 
+  // Pieces are small, and a trip to the disk for each would leave the producer idle. The first goes at once.
+  const gathered: Buffer[] = [];
+  async function flush(): Promise<void> {
+    const size = gathered.reduce((sum, { length }) => sum + length, 0);
+    const { bytesWritten } = await file.writev(gathered.splice(0));
+    if (bytesWritten < size) throw diskFull();
+    written += size;
+    progress.emit('step');
+  }
+
   const started = once(progress, 'step');
   const producing = produce(async (piece) => {
     if (stream.destroyed) throw new Error('The export is no longer being read');
-    const bytes = typeof piece === 'string' ? Buffer.from(piece) : piece;
-    await file.appendFile(bytes);
-    written += bytes.length;
-    progress.emit('step');
+    gathered.push(typeof piece === 'string' ? Buffer.from(piece) : piece);
+    if (written === 0 || gathered.length >= PIECES_PER_WRITE) await flush();
   })
+    .then(flush)
     .catch((error: Error) => void (failure = error))
     .finally(() => {
       finished = true;
