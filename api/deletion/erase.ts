@@ -1,7 +1,6 @@
 import sql from 'sql-template-tag';
 import type { Tx } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
-import { idList } from '../db/ids';
 import { sourcesWithOutcomes } from '../funnels/waiting';
 import { forgetPackets } from '../packets/search-text';
 import { STATUSES } from '../store/chunk';

@@ -1,4 +1,4 @@
-import sql, { join, raw } from 'sql-template-tag';
+import sql, { join } from 'sql-template-tag';
 import type { Tx } from '../db/database';
 import { ProcessorEntity } from '../db/entities/processor.entity';
 import { chunkOf, firstIdOf, idList, madeBy } from '../db/ids';

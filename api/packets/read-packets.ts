@@ -21,8 +21,10 @@ export async function packetsById(db: Queryable, ids: readonly number[]): Promis
 
 /** jsonb forgets the order of keys, and the processor's columns remember it. */
 export function inColumnOrder(payload: JsonObject, columns: readonly string[]): JsonObject {
-  const places = columns.filter((column) => Object.hasOwn(payload, column)).map((column) => [column, null] as const);
-  return { ...Object.fromEntries(places), ...payload };
+  const places: JsonObject = {};
+  for (const column of columns) if (Object.hasOwn(payload, column)) places[column] = 0;
+  // Unlike an assignment, a spread also copies a field named __proto__.
+  return { ...places, ...payload };
 }
 
 /** Each packet's value for each reference; null where it has none. */

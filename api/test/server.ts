@@ -3,6 +3,7 @@ import { WebSocket } from 'ws';
 import { Role } from '../access/roles';
 import { createToken, signInPathFor } from '../access/tokens';
 import { startServer } from '../server/start-server';
+import { startWorker } from '../worker/start-worker';
 import { createServices } from './database';
 
 /** Talks to the server at `url` as a user's program would. A null token sends none. */
@@ -69,9 +70,7 @@ export async function startTestServer({ worker: withWorker = true, webRoot = und
   const { db, secretKey } = services;
   const host = '127.0.0.1';
   let server = await startServer(services, { port: 0, host, webRoot });
-  const worker = withWorker
-    ? await require('../worker/start-worker').startWorker({ databaseUrl: db.url, secretKey })
-    : undefined;
+  const worker = withWorker ? await startWorker({ databaseUrl: db.url, secretKey }) : undefined;
   const tokenFor = async (role: `${Role}`) => (await createToken(db, role.toLowerCase(), role as Role)).secret;
   const client = apiClient(server.url, await tokenFor(Role.ADMIN));
 

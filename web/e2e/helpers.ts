@@ -1,3 +1,4 @@
+import { source as axeSource } from 'axe-core';
 import type { Locator, Page } from 'playwright-core';
 import { openBrowser } from '../../api/test/browser';
 import { startTestServer, type TestServer } from '../../api/test/server';
@@ -51,7 +52,7 @@ export async function pickFromMenu(page: Page, menu: string | RegExp, item: stri
 
 /** What axe finds serious or critical on the page as it stands. */
 export async function seriousFindings(page: Page): Promise<string[]> {
-  await page.evaluate(require('axe-core').source);
+  await page.evaluate(axeSource);
   const { violations } = await page.evaluate<any>('axe.run({ resultTypes: ["violations"] })');
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
