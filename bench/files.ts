@@ -6,8 +6,10 @@ import { from as copyFrom, to as copyTo } from 'pg-copy-streams';
 import sql from 'sql-template-tag';
 import { madeBy } from '../api/db/ids';
 import { companies, writeCsv } from './companies';
-import { duration, report, timed, type Bench } from './harness';
+import { duration, medianOf, report, timed, type Bench } from './harness';
 import type { Suite } from './main';
+
+const ROUNDS = 3;
 
 /** Imports and exports through the HTTP routes, from and to files. CSV stands beside COPY of the same payloads. */
 export const suite: Suite = async (bench) => {
@@ -19,8 +21,9 @@ export const suite: Suite = async (bench) => {
   const bareOut = await timeCopyOut(bench, large.id, fileOf('payloads'));
   const bareIn = await timeCopyIn(bench, fileOf('payloads'));
   report(`import ${rows} rows of CSV`, duration(large.seconds), ratio(large.seconds, bareIn), large.memory);
+  await bench.settle();
   for (const query of ['format=csv', 'format=jsonl', 'format=csv&order=companyName&meta=id,status']) {
-    const seconds = await timeExport(bench, large.id, query, fileOf('exported'));
+    const seconds = await medianOf(ROUNDS, () => timeExport(bench, large.id, query, fileOf('exported')));
     report(`export them, ${query}`, duration(seconds), ratio(seconds, bareOut), bench.takePeakMemory());
   }
 
@@ -52,12 +55,12 @@ function timeExport(bench: Bench, id: number, query: string, path: string): Prom
   return timed(async () => pipeline(await bench.request(route), createWriteStream(path)));
 }
 
-async function timeCopyOut({ db }: Bench, id: number, path: string): Promise<number> {
+async function timeCopyOut(bench: Bench, id: number, path: string): Promise<number> {
+  const { db } = bench;
   const statement = `copy (select id, payload from packet where ${madeBy('id', id).text} order by id) to stdout`;
   const copy = () => db.transaction((tx) => pipeline(tx.client.query(copyTo(statement)), createWriteStream(path)));
-  // The first read of new rows also marks them as committed, which no later one has to do.
-  await copy();
-  return timed(copy);
+  await bench.settle();
+  return medianOf(ROUNDS, () => timed(copy));
 }
 
 /** From a file that is already in COPY's format, into an empty table like the product's. */

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { UserError, UserErrors } from '../core/errors';
 import { packageRoot } from '../core/package-root';
@@ -14,6 +15,9 @@ import { workerCommand } from './worker';
 
 const EXIT_FAILED = 1;
 const EXIT_USAGE = 2;
+
+// Where memory is plentiful, V8 lets garbage pile up to several times the live heap, which is small here.
+setFlagsFromString('--heap-growing-percent=100');
 
 const { description, version } = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')) as {
   description: string;

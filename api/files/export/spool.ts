@@ -1,9 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { Readable } from 'node:stream';
-import { diskFull } from '../../db/faults';
 import { openScratchFile, readPiece } from '../scratch-file';
 
-const PIECES_PER_WRITE = 16;
+const GATHERED_BYTES = 512 * 1024;
+const MOST_BYTES_PER_UNIT = 3;
 
 export type Write = (piece: string | Buffer) => Promise<void>;
 
@@ -38,21 +38,28 @@ export async function spool(produce: (write: Write) => Promise<void>): Promise<R
     destroy: (error, done) => void producing.then(() => file.close()).finally(() => done(error)),
   });
 
-  // Pieces are small, and a trip to the disk for each would leave the producer idle. The first goes at once.
-  const gathered: Buffer[] = [];
-  async function flush(): Promise<void> {
-    const size = gathered.reduce((sum, { length }) => sum + length, 0);
-    const { bytesWritten } = await file.writev(gathered.splice(0));
-    if (bytesWritten < size) throw diskFull();
-    written += size;
+  async function append(bytes: Buffer): Promise<void> {
+    await file.appendFile(bytes);
+    written += bytes.length;
     progress.emit('step');
+  }
+
+  // Pieces of text are small, and a trip to the disk for each would leave the producer idle. The first goes at once.
+  const gathered = Buffer.allocUnsafe(GATHERED_BYTES);
+  let filled = 0;
+  async function flush(): Promise<void> {
+    if (filled > 0) await append(gathered.subarray(0, filled));
+    filled = 0;
   }
 
   const started = once(progress, 'step');
   const producing = produce(async (piece) => {
     if (stream.destroyed) throw new Error('The export is no longer being read');
-    gathered.push(typeof piece === 'string' ? Buffer.from(piece) : piece);
-    if (written === 0 || gathered.length >= PIECES_PER_WRITE) await flush();
+    const mostBytes = typeof piece === 'string' ? MOST_BYTES_PER_UNIT * piece.length : Infinity;
+    if (filled + mostBytes > GATHERED_BYTES) await flush();
+    if (typeof piece !== 'string') await append(piece);
+    else if (written === 0 || mostBytes > GATHERED_BYTES) await append(Buffer.from(piece));
+    else filled += gathered.write(piece, filled);
   })
     .then(flush)
     .catch((error: Error) => void (failure = error))
