@@ -48,7 +48,7 @@ test.each([
     [`/run/?id=${runId}`, 'tbody tr'],
     ['/connections/', 'h1'],
     ['/tokens/', 'tbody tr'],
-    ['/explorer/', '.monaco-editor .view-line'],
+    ['/explorer/', '.monaco-editor .view-line .mtki'],
   ]) {
     await page.goto(path);
     await page.locator(ready).first().waitFor({ state: 'attached' });

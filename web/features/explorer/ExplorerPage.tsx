@@ -1,5 +1,6 @@
 import 'graphiql/setup-workers/webpack';
 import 'graphiql/style.css';
+import './explorer.css';
 import { useQuery } from '@apollo/client/react';
 import { createTransport } from '@graphiql/toolkit';
 import { useComputedColorScheme, VisuallyHidden } from '@mantine/core';
