@@ -2,9 +2,10 @@ import sql, { type Sql } from 'sql-template-tag';
 import type { Tx } from '../../db/database';
 import { refuseIfDiskIsShort } from '../../db/disk-reserve';
 import type { PacketReader } from '../../language/packet-reader';
+import { deletedCountOf } from '../../packets/view-memory';
 import type { LocalContext, Table } from '../../processors/kind';
 import { kindNamed, settingsOf } from '../../processors/registry';
-import { OUTCOME, STATUSES } from '../../store/chunk';
+import { OUTCOME } from '../../store/chunk';
 import { packetsBy } from '../../store/spans';
 import { tableIdsOf } from '../start-run';
 import { isAnyBusy, openStep, type OpenStep } from '../steps/open-step';
@@ -64,8 +65,6 @@ function tableNamed(open: OpenStep, name: string): Table {
   const { graph } = open;
   const processor = graph.named(name);
   if (!processor) throw new Error('A saved processor names a table that is not in its funnel');
-  const deletedCount = graph
-    .withUpstream([processor.id])
-    .reduce((sum, each) => STATUSES.reduce((left, status) => left - each[status], sum + each.nextNumber), 0);
+  const deletedCount = graph.withUpstream([processor.id]).reduce((sum, each) => sum + deletedCountOf(each), 0);
   return { processor, scope: graph.scopeOf([processor.id]), bound: endOf(open, processor.id), deletedCount };
 }
