@@ -52,7 +52,8 @@ export const suite: Suite = async (bench) => {
   const signInUrl = () => bench.url + signInPathFor(bench.token);
   const browser = await openBrowser({ url: bench.url, signInUrl });
   try {
-    const { page, context } = browser;
+    const { context } = browser;
+    const page = await browser.newPage();
     await context.addInitScript(OBSERVERS);
     const devTools = await context.newCDPSession(page);
     const tables = {

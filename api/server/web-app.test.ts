@@ -46,12 +46,14 @@ test('pages are served without a token', async () => {
 });
 
 test('a page runs its own inline script and not one that is added to it', async () => {
-  expect(await browser.page.title()).toBe('свой');
-  const blocked = await browser.page.evaluate(`new Promise((resolve) => {
+  const page = await browser.newPage();
+  await page.goto('/');
+  expect(await page.title()).toBe('свой');
+  const blocked = await page.evaluate(`new Promise((resolve) => {
     document.addEventListener('securitypolicyviolation', (event) => resolve(event.blockedURI));
     document.body.append(Object.assign(document.createElement('script'), { text: 'document.title = "added"' }));
   })`);
-  expect([blocked, await browser.page.title()]).toEqual(['inline', 'свой']);
+  expect([blocked, await page.title()]).toEqual(['inline', 'свой']);
 });
 
 /** What a page gets from a query and from a subscription, with these credentials. */

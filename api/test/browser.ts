@@ -5,7 +5,7 @@ export function launchChromium() {
   return chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
 }
 
-/** Chromium with a signed-in page. `errors` collects console errors and uncaught ones from all its pages. */
+/** Chromium, signed in and with no page open. `errors` collects console errors and uncaught ones from all its pages. */
 export async function openBrowser(
   server: { url: string; signInUrl(token?: string): string },
   { token, ...options }: BrowserContextOptions & { token?: string } = {},
@@ -24,7 +24,6 @@ export async function openBrowser(
   });
   context.on('weberror', (uncaught) => errors.push(String(uncaught.error())));
 
-  const page = await context.newPage();
-  await page.goto(server.signInUrl(token));
-  return { page, context, errors, newPage: () => context.newPage(), close: () => browser.close() };
+  await context.request.get(server.signInUrl(token), { maxRedirects: 0 });
+  return { context, errors, newPage: () => context.newPage(), close: () => browser.close() };
 }
