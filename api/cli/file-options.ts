@@ -32,6 +32,7 @@ const forExport = () => [
   new Option('--format <name>', `${FORMATS.join(', ')}; default: by the extension of --out, else jsonl`),
   new Option('--dialect <name>', `CSV: ${DIALECTS.join(', ')} (which has decimal commas)`),
   new Option('--excel-text', 'CSV: write text of digits as ="0274", so that Excel keeps its zeros'),
+  new Option('--no-excel-text', 'CSV: do not, though the dialect is semicolon'),
   repeatable('--status <status>', 'created, processed, filtered or error'),
   new Option('--search <text>', 'only packets that hold this text'),
   new Option('--filter <expression>', 'only packets that pass this filter'),

@@ -22,7 +22,7 @@ export function columnsOf(payloads: readonly JsonObject[]): string[] {
   return [...columns];
 }
 
-function isNestedDeeperThan(levels: number, value: Json): boolean {
+export function isNestedDeeperThan(levels: number, value: Json): boolean {
   if (!isJsonObject(value) && !Array.isArray(value)) return false;
   return levels === 0 || Object.values(value).some((inner) => isNestedDeeperThan(levels - 1, inner));
 }

@@ -68,7 +68,7 @@ export const importRequest = importOptions.extend({
 export const formatOptions = z.object({
   format: anyCase(FORMATS).default('csv'),
   dialect: anyCase(DIALECTS).optional(),
-  /** Writes text of digits as `="0274"`, which keeps a spreadsheet from making it a number. */
+  /** Writes text as `="0274"` where a spreadsheet would make it a number or a date. Default: with semicolons. */
   excelText: flag.optional(),
 });
 export type FormatOptions = z.output<typeof formatOptions>;

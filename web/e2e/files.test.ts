@@ -141,7 +141,7 @@ test('an export holds exactly the view or the selection', async () => {
     add: 'rows.city',
     move: '0:size',
   });
-  const csv = await exported('CSV with semicolons', 'Status');
+  const csv = await exported('with semicolons', 'Status');
   expect(csv.name).toBe('moved.csv');
   expect(String(csv.content)).toBe(
     '\uFEFFsize;inn;rows.city;_status\r\n30;"=""1600000001""";Kazan;CREATED\r\n2,5;"=""0274000003""";Уфа;CREATED\r\n',

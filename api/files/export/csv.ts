@@ -1,4 +1,5 @@
 import type { Json } from '../../core/json';
+import { looksLikeValue, needsQuotes } from '../csv-quoting';
 import type { FormatOptions } from '../options';
 import type { ExportRow, ExportTable } from './rows';
 
@@ -6,17 +7,18 @@ const DELIMITER_OF = { comma: ',', tab: '\t', semicolon: ';' };
 const BOM = '\uFEFF';
 /** Text that begins with apostrophes before such a sign gets one more, so that an import can always take one off. */
 const FORMULA = /^'*\s*[-=+@]/;
-const DIGITS = /^\d[\d.,]*$/;
-// All delimiters are quoted in every dialect: a spreadsheet set to another one must not find a formula mid-cell.
-const NEEDS_CARE = /^[-=+@'\s]|[",;\t\r\n]|^\d[\d.]*$/;
+/** What Excel allows a text inside a formula. */
+const FORMULA_TEXT = /^.{1,255}$/;
 
 export async function* writeCsv({ columns, batches }: ExportTable, options: FormatOptions): AsyncGenerator<string> {
   const decimalComma = options.dialect === 'semicolon';
+  // Decimal commas are for a spreadsheet, which would drop an INN's leading zero.
+  const { excelText = decimalComma } = options;
   const delimiter = DELIMITER_OF[options.dialect ?? 'comma'];
 
   const textCell = (text: string) => {
-    if (!NEEDS_CARE.test(text)) return text;
-    if (options.excelText && DIGITS.test(text)) return `"=""${text}"""`;
+    if (!needsQuotes(text)) return text;
+    if (excelText && looksLikeValue(text) && FORMULA_TEXT.test(text)) return `"=""${text}"""`;
     return `"${FORMULA.test(text) ? "'" : ''}${text.replaceAll('"', '""')}"`;
   };
   const cell = (value: Json | undefined) => {

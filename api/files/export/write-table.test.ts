@@ -12,6 +12,7 @@ const write = (columns: string[], rows, options: FormatOptions) =>
 const EVERY_FORMAT: FormatOptions[] = [
   { format: 'csv' },
   { format: 'csv', dialect: 'semicolon' },
+  { format: 'csv', dialect: 'semicolon', excelText: false },
   { format: 'csv', dialect: 'tab' },
   { format: 'csv', excelText: true },
   { format: 'xlsx' },
@@ -29,6 +30,18 @@ test.each(EVERY_FORMAT)('importing an export gives the same values: %j', async (
   expect(await readFile(`export.${options.format}`, file)).toMatchObject({ rows: records, codes: [] });
 });
 
+test.each(EVERY_FORMAT)(
+  'lists, objects and texts that look like values come back as they were: %j',
+  async (options) => {
+    const records = [
+      { name: 'A', room: '123', since: '31.01.2024', flag: 'true', sizes: '12,5', sum: '1 250', tags: ['a', 'b,"c"'] },
+      { name: 'B', room: '45', since: '01.02.2024', flag: 'false', sizes: '1,2', sum: '3 000', tags: [] },
+    ].map((record, index) => ({ ...record, count: index, address: { zip: '012345', floor: [index, null] } }));
+    const file = await write(Object.keys(records[0]), records.map(Object.values), options);
+    expect(await readFile(`export.${options.format}`, file)).toMatchObject({ rows: records, codes: [] });
+  },
+);
+
 test.each(EVERY_FORMAT)('any text comes back as it was: %j', async (options) => {
   const unit = fc.constantFrom(...'ая"\'=+-@,;|\t\r\n <&_x0\\');
   const text = fc.string({ unit, maxLength: 8 }).map((value) => `${value.trim()}z`);
@@ -43,7 +56,7 @@ test('CSV has a BOM, and no text that a spreadsheet would run', async () => {
   const row = ['+7 900', '@x', '\t=1', -1.5, '007', ['a'], null];
   const csv = async (options) => String(await write(['=a', ...'bcdefg'], [row], { format: 'csv', ...options }));
   expect(await csv({})).toBe(`\uFEFF"'=a",b,c,d,e,f,g\r\n"'+7 900","'@x","'\t=1",-1.5,"007","[""a""]",\r\n`);
-  expect(await csv({ dialect: 'semicolon', excelText: true })).toContain(';-1,5;"=""007""";');
+  expect(await csv({ dialect: 'semicolon' })).toContain(';-1,5;"=""007""";');
 });
 
 /** The attributes of each such element in a part of the workbook. */

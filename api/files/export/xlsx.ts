@@ -79,7 +79,7 @@ function rowWriter(columns: string[]): (row: ExportRow, number: number) => strin
 }
 
 const LOCAL_DATE = /^\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d)?$/;
-const LIKE_A_VALUE = /^(?:[-−+=\d]|(?:true|false|истина|ложь)$)/i;
+const LIKE_A_VALUE = /^(?:[-−+=\d[{]|(?:true|false|истина|ложь)$)/i;
 const DAY_MS = 86_400_000;
 const SERIAL_OF_1970 = 25_569;
 /** Spreadsheets disagree about the days before 1 March 1900. */

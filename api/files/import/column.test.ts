@@ -15,6 +15,7 @@ test.each([
   { cells: ['01/02/2024', '31/01/2024'], values: ['2024-02-01', '2024-01-31'] },
   { cells: ['01/02/2024', '1/31/2024'], values: ['2024-01-02', '2024-01-31'] },
   { cells: ['01.02.2024', '01.02.2024 9:05'], values: ['2024-02-01', '2024-02-01T09:05:00'] },
+  { cells: ['["a",1]', '', '{"b":null}'], values: [['a', 1], '', { b: null }] },
   { cells: ['TRUE', 'false', 'ИСТИНА'], values: [true, false, true] },
 ])('$cells are read as one column', async ({ cells, values }) => {
   expect(await column(cells)).toEqual({ values, codes: [] });
@@ -25,6 +26,8 @@ test.each([
   { cells: ['89000000001', '+79000000002'], codes: [] },
   { cells: ['1', '40702810000000000001'], codes: [] },
   { cells: ['62.10', '45.21.11'], codes: [] },
+  { cells: ['[62.10]', '[40702810000000000001]', '[a]', '[1, 2]'], codes: [] },
+  { cells: [`${'['.repeat(32)}${']'.repeat(32)}`], codes: [] },
   { cells: ['7700000016', '7700000023', '7700000030'], codes: [] },
   { cells: ['62.01', '62.10'], codes: ['AMBIGUOUS_NUMBER'] },
   { cells: ['7', '1,250'], codes: ['AMBIGUOUS_NUMBER'] },

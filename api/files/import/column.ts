@@ -170,6 +170,7 @@ export class Column {
     }
     if (reading === 0 || cell === '') return textJson(cell);
     if (reading & NUMBERS) return PLAIN_INTEGER.test(cell) ? cell : numberJson(spellNumber(cell, reading));
+    if (reading === READING.json) return cell.normalize();
     return reading & DATES ? `"${readDate(cell, reading)}"` : String(readBoolean(cell));
   }
 
@@ -191,6 +192,7 @@ const isBlank = (cell: Numeral | Literal) => cell instanceof Literal && (cell.va
 
 function typeOfReading(reading: number): ValueType {
   if (reading === 0 || reading === ANY_READING) return 'text';
+  if (reading === READING.json) return 'json';
   return reading & NUMBERS ? 'number' : reading & DATES ? 'date' : 'boolean';
 }
 

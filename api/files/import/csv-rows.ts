@@ -4,6 +4,7 @@ import { DELIMITERS, type Delimiter, type Encoding } from '../options';
 import { badRow, FileError } from '../problems';
 import { isFilled, Literal, type Cell, type Row, type RowBatch } from './cells';
 import { isUsualHeading } from '../headings';
+import { quotedTextMarker, TEXT_MARK } from './quoted-text';
 import type { SourceFile } from './source-file';
 import { textOf } from './text-file';
 
@@ -24,8 +25,11 @@ export async function* csvRows(file: SourceFile, encoding: Encoding, delimiter: 
     return rows;
   };
 
+  const mayBeOurs = file.encodingSample.toString('utf8', 0, 3) === '\uFEFF';
+  const marked = mayBeOurs ? quotedTextMarker(CHARACTER[delimiter]) : (text: string) => text;
+
   for await (const piece of textOf(file, encoding, rowOf)) {
-    const { data, rest } = parseRows(unfinished + piece.text, delimiter);
+    const { data, rest } = parseRows(marked(unfinished + piece.text), delimiter);
     unfinished = rest;
     yield { rows: numbered(data), fraction: piece.fraction };
     if (unfinished.length > 2 * LIMITS.payloadBytes) {
@@ -71,9 +75,10 @@ function mend(lines: string, delimiter: string): string {
   });
 }
 
-/** Undoes the two ways in which exports, ours too, keep a spreadsheet from changing text: `="0274"` and `'+7…`. */
+/** Undoes the ways in which exports keep a reader from changing text: our quotes, `="0274"` and `'+7…`. */
 function cellOf(raw: string): Cell {
   const text = raw.trim();
+  if (text[0] === TEXT_MARK) return new Literal(text.slice(1));
   if (text[0] === '=' && /^="[^"]*"$/.test(text)) return new Literal(text.slice(2, -1));
   if (text[0] === "'" && /^'+\s*[-=+@]/.test(text)) return new Literal(text.slice(1));
   return text;

@@ -1,8 +1,12 @@
+import { toStorableJson, type Json } from '../../core/json';
+import { LIMITS } from '../../core/limits';
+import { isNestedDeeperThan } from '../../core/payload';
+
 /** The ways to read a text cell, as bits. A column takes a reading that fits every one of its cells. */
-export const READING = { decimalDot: 1, decimalComma: 2, dayFirst: 4, monthFirst: 8, boolean: 16 } as const;
+export const READING = { decimalDot: 1, decimalComma: 2, dayFirst: 4, monthFirst: 8, boolean: 16, json: 32 } as const;
 export const NUMBERS = READING.decimalDot | READING.decimalComma;
 export const DATES = READING.dayFirst | READING.monthFirst;
-export const ANY_READING = NUMBERS | DATES | READING.boolean;
+export const ANY_READING = NUMBERS | DATES | READING.boolean | READING.json;
 
 // Longer integers are account or card numbers, and past what a spreadsheet can hold.
 export const PLAIN_INTEGER = /^(?:0|-?[1-9]\d{0,14})$/;
@@ -49,6 +53,18 @@ const TRUE = /^(?:true|истина)$/i;
 const FALSE = /^(?:false|ложь)$/i;
 export const readBoolean = (text: string): boolean => TRUE.test(text);
 
+/** A list or an object exactly as an export writes it, so that reading it changes no character. */
+function isCompactJson(text: string): boolean {
+  if (!/^[[{].*[\]}]$/s.test(text)) return false;
+  const composed = text.normalize();
+  try {
+    const value = JSON.parse(composed) as Json;
+    return !isNestedDeeperThan(LIMITS.payloadNesting - 1, value) && toStorableJson(value) === composed;
+  } catch {
+    return false;
+  }
+}
+
 /** Which of the `wanted` readings fit the text. */
 export function readingsOf(text: string, wanted: number): number {
   let fitting = 0;
@@ -58,6 +74,7 @@ export function readingsOf(text: string, wanted: number): number {
   if (wanted & READING.dayFirst && readDate(text, READING.dayFirst)) fitting |= READING.dayFirst;
   if (wanted & READING.monthFirst && readDate(text, READING.monthFirst)) fitting |= READING.monthFirst;
   if (wanted & READING.boolean && (TRUE.test(text) || FALSE.test(text))) fitting |= READING.boolean;
+  if (wanted & READING.json && isCompactJson(text)) fitting |= READING.json;
   return fitting;
 }
 

@@ -41,9 +41,6 @@ export function ExportDialog({
     getInitialValueInEffect: false,
   });
   const [meta, setMeta] = useState<string[]>(withReason ? ['reason'] : []);
-  // Semicolons are chosen for Excel, which would drop an INN's leading zero.
-  const [excelText = format === 'semicolonFormat', setExcelText] = useState<boolean>();
-  const isCsv = FORMATS[format].format === 'csv';
 
   function submit() {
     const { runId, stale, ...where } = whereOf(view);
@@ -56,7 +53,6 @@ export function ExportDialog({
       direction: view.order?.direction,
       columns: JSON.stringify(columns) === JSON.stringify(ownColumns) ? null : columns,
       meta: METADATA.filter((name) => meta.includes(name)),
-      excelText: isCsv && excelText ? 'true' : null,
     });
     onClose();
   }
@@ -80,14 +76,6 @@ export function ExportDialog({
           ))}
         </Stack>
       </Radio.Group>
-      {isCsv && (
-        <Checkbox
-          label={t('excelText')}
-          description={t('excelTextHint')}
-          checked={excelText}
-          onChange={({ target }) => setExcelText(target.checked)}
-        />
-      )}
       <Checkbox.Group label={t('meta')} value={meta} onChange={setMeta}>
         <SimpleGrid cols={2} spacing="xs" mt={6}>
           {METADATA.map((name) => (

@@ -5,8 +5,9 @@ const LONGEST_ADDRESS = 8000;
 /** The formats on offer, as the export routes' parameters. */
 export const FORMATS = {
   xlsxFormat: { format: 'xlsx' },
-  commaFormat: { format: 'csv', dialect: 'comma' },
+  commaFormat: { format: 'csv', excelText: 'true' },
   semicolonFormat: { format: 'csv', dialect: 'semicolon' },
+  plainFormat: { format: 'csv' },
   jsonFormat: { format: 'json' },
   jsonlFormat: { format: 'jsonl' },
 };
