@@ -16,9 +16,12 @@ export interface CallLanes {
   stop(): Promise<void>;
 }
 
-/** Joins every running call step. `capacity` is the most inputs that this worker runs at once. */
-export function startCallLanes(services: Services, options: { workerId: string; capacity: number }): CallLanes {
-  return new Lanes(services, options.workerId, options.capacity);
+/** Joins every running call step, or one funnel's. `capacity` is the most inputs that this worker runs at once. */
+export function startCallLanes(
+  services: Services,
+  options: { workerId: string; capacity: number; funnelId?: number },
+): CallLanes {
+  return new Lanes(services, options.workerId, options.capacity, options.funnelId);
 }
 
 class Lanes implements CallLanes, LaneHost {
@@ -37,6 +40,7 @@ class Lanes implements CallLanes, LaneHost {
     private readonly services: Services,
     workerId: string,
     readonly capacity: number,
+    private readonly funnelId?: number,
   ) {
     this.outbound = new Outbound(services, workerId);
     const tick = setInterval(() => {
@@ -102,7 +106,8 @@ class Lanes implements CallLanes, LaneHost {
         (select sum(next_number) from processor where id = any(p.source_ids)),
         (select count(finished_at) from run_step where run_id = r.id)) as state
       from run_step s join run r on r.id = s.run_id join processor p on p.id = s.processor_id
-      where s.finished_at is null and ${IS_WORKING} and ${CALLS_OUTSIDE} order by s.id`);
+      where s.finished_at is null and ${IS_WORKING} and ${CALLS_OUTSIDE}
+        and r.funnel_id = coalesce(${this.funnelId}, r.funnel_id) order by s.id`);
     const stepIds = new Set(rows.map(({ id }) => id));
     const before = this.sourceStates;
     this.sourceStates = new Map(rows.map(({ id, state }) => [id, state]));
