@@ -87,10 +87,10 @@ export function SchemaField(field: FieldProps) {
   if (schema.widget === 'table') return <TableControl {...control} />;
   if (schema.widget === 'connection') return <ConnectionControl {...control} />;
   if (schema.widget === 'json') return <JsonControl {...control} />;
+  if (schema.template) return <TemplateControl {...control} />;
   if (schema.enum) return <ChoiceControl {...control} options={choicesOf(schema.enum)} />;
   switch (schema.type) {
     case 'string': {
-      if (schema.template) return <TemplateControl {...control} />;
       const text = { ...labelling, value: String(value ?? '') };
       const change = (typed: string) => onChange(typed || undefined);
       if (schema.widget === 'multiline') return <Textarea {...text} onChange={(event) => change(event.target.value)} />;

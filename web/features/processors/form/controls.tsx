@@ -12,6 +12,10 @@ import { useChoices } from './choices';
 import { UNREADABLE, useFormScope, type ControlProps } from './field';
 import { unlessEmpty } from './schema';
 
+/** Only what reads back as it was typed is a constant, so 0274 and 62.10 stay text. */
+const constantOrText = (text: string) =>
+  [true, false, Number(text)].find((constant) => Number.isFinite(+constant) && String(constant) === text) ?? text;
+
 export function TemplateControl({ schema, value, onChange, labelling }: ControlProps) {
   const { funnel, sourceIds } = useFormScope();
   const tall = schema.widget !== undefined;
@@ -26,7 +30,7 @@ export function TemplateControl({ schema, value, onChange, labelling }: ControlP
       singleLine={!tall && !String(value).includes('\n')}
       rows={tall ? 3 : 1}
       value={String(value ?? '')}
-      onChange={(text) => onChange(text || undefined)}
+      onChange={(text) => onChange(schema.anyOf && text ? constantOrText(text) : text || undefined)}
     />
   );
 }

@@ -11,6 +11,8 @@ export interface Schema {
   minimum?: number;
   maximum?: number;
   items?: Schema;
+  /** On a template: it may also be a number, true or false. */
+  anyOf?: Schema[];
   properties?: Record<string, Schema>;
   additionalProperties?: Schema | boolean;
   required?: string[];
