@@ -22,15 +22,23 @@ function parseYaml(text: string): unknown {
   const refuse = (offset: number, message: string) => {
     throw new Error(`line ${lineCounter.linePos(offset).line}: ${message}`);
   };
-  // To YAML a bare {{inn}} is a map whose key is a map.
   visit(document, {
+    // To YAML a bare {{inn}} is a map whose key is a map.
     Pair(_, { key }) {
       if (isCollection(key)) refuse(key.range?.[0] ?? 0, "Put text that starts with {{ in quotes: '{{inn}}'.");
+    },
+    Scalar(_, scalar) {
+      const { value, source = '' } = scalar;
+      if (typeof value === 'number' && isCode(source, value)) scalar.value = source;
     },
   });
   for (const { pos, message } of [...document.errors, ...document.warnings]) refuse(pos[0], message);
   return document.toJS();
 }
+
+/** Such as the INN 0274000003, the phone +79000000002 or an account's twenty digits, which a number would spoil. */
+const isCode = (written: string, value: number) =>
+  /^[0+]\d+$/.test(written) || (/^\d+$/.test(written) && !Number.isSafeInteger(value));
 
 export function refuseIfLarge(text: string): void {
   if (Buffer.byteLength(text) > LIMITS.funnelBytes) {

@@ -44,6 +44,7 @@ const valuesOf = ({ additionalProperties }: Schema) =>
 function typeOf(schema: Schema): string {
   const values = valuesOf(schema);
   if (values) return `name: ${typeOf(values)}`;
+  if (schema.anyOf) return schema.anyOf.map(typeOf).join(' or ');
   if (schema.enum) return schema.enum.map(code).join(', ');
   if (schema.type === 'array') return `list of ${typeOf(schema.items as Schema)}`;
   if (schema.type === 'string') return schema.template ? 'template' : 'text';

@@ -23,6 +23,9 @@ export function setting<Schema extends z.ZodType>(schema: Schema, meta: SettingM
 /** Text with references. They are checked on saving and rewritten when a processor is renamed. */
 export const template = () => z.string().max(LIMITS.templateLength).meta({ template: true });
 
+export const templateOrConstant = () =>
+  z.union([template(), z.number(), z.boolean()], 'Give a string, a number, true or false.').meta({ template: true });
+
 /** Any JSON value, in which every string is a template. */
 export const jsonTemplate = () => z.unknown().meta({ template: true });
 

@@ -6,10 +6,10 @@ import type { Table } from './kind';
 // A function takes at most 100 arguments.
 const PAIRS_PER_CALL = 50;
 
-/** A jsonb object with these names and values. */
+/** A jsonb object with these names and values, of which there is at least one. */
 export function objectOf(fields: [name: string, value: Sql][]): Sql {
   const pairs = fields.map(([name, value]) => sql`${literal(name)}, ${value}`);
-  const parts = [sql`jsonb_build_object(${pairs.length > 0 ? join(pairs.splice(0, PAIRS_PER_CALL)) : sql``})`];
+  const parts: Sql[] = [];
   while (pairs.length > 0) parts.push(sql`jsonb_build_object(${join(pairs.splice(0, PAIRS_PER_CALL))})`);
   return join(parts, ' || ', '(', ')');
 }
