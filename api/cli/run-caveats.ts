@@ -2,7 +2,7 @@ import type { Database } from '../db/database';
 import { referencesOf, tableFieldsOf } from '../funnels/references-of';
 import { unknownFields } from '../language/check';
 import { stalenessOf } from '../living/staleness';
-import { tableIdsOf } from '../runs/start-run';
+import { tableIdsOf } from '../runs/tables';
 import type { Graph } from '../store/graph';
 
 /** Why a run's results may not be what its file says. */

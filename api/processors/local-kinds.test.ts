@@ -1,4 +1,5 @@
-import { funnelOn, type ApiFunnel } from '../test/funnel-api';
+import { readFunnelFile } from '../funnels/funnel-file';
+import { accepted, funnelOn, type ApiFunnel } from '../test/funnel-api';
 import { startTestServer, type TestServer } from '../test/server';
 
 let server: TestServer;
@@ -32,6 +33,17 @@ describe('set', () => {
       { note: '{{n}}', n: 'gone', deep: { a: [true] }, copy: 5, text: '5//{{n}}', "it's": true },
     ]);
     expect(await columnsOf(funnel)).toEqual(['note', 'n', 'deep', 'copy', 'text', "it's"]);
+  });
+
+  test('a constant keeps its type, and digits that a number would spoil stay text', async () => {
+    const fields = readFunnelFile(`{ score: 10, none: 0, share: -0.5, hot: false, quoted: '10',
+      inn: 0274000003, phone: +79000000002, account: 40702810900000000001 }`);
+    expect(await payloadsOf(await runKind('set', { fields }, [{}]))).toEqual([
+      {
+        ...{ score: 10, none: 0, share: -0.5, hot: false },
+        ...{ quoted: '10', inn: '0274000003', phone: '+79000000002', account: '40702810900000000001' },
+      },
+    ]);
   });
 
   test('it takes hundreds of fields, and an output past the size limit is an error', async () => {
@@ -152,6 +164,40 @@ describe('lookup', () => {
     await funnel.add('rows', [{ n: 1 }, { n: 2 }, { n: 3 }]);
     await funnel.run();
     expect(await funnel.values('step', 'size')).toEqual(['of 1', 'of 2', 'of 3']);
+  });
+});
+
+describe('a table that was never filled', () => {
+  async function pausedFunnel(table: string) {
+    const funnel = await funnelOn(server, [
+      { name: 'rows', kind: 'input' },
+      { name: 'register', kind: 'input' },
+      { name: 'active', kind: 'filter', sources: ['register'] },
+      { name: 'step', kind: 'lookup', sources: ['rows'], config: { table, match: { n: '{{n}}' } } },
+    ]);
+    await funnel.add('rows', [{ n: 1 }]);
+    const run = await funnel.run();
+    expect(run).toMatchObject({ status: 'PAUSED', stopCode: 'EMPTY_TABLE' });
+    async function resume() {
+      accepted(await funnel.ask(`mutation { resumeRun(id: ${run.id}) { userErrors { message } } }`));
+      await funnel.finished(run);
+    }
+    return { ...funnel, resume };
+  }
+
+  test.each(['register', 'active'])('pauses the run, which sees "%s" filled once it is resumed', async (table) => {
+    const funnel = await pausedFunnel(table);
+    await funnel.add('register', [{ n: 1, city: 'Омск' }]);
+    await funnel.resume();
+    expect(await payloadsOf(funnel)).toEqual([{ n: 1, city: 'Омск' }]);
+  });
+
+  test('may stay empty: a resumed run goes on without it, and later runs do not pause', async () => {
+    const funnel = await pausedFunnel('register');
+    await funnel.resume();
+    await funnel.add('rows', [{ n: 2 }]);
+    await funnel.run();
+    expect(await payloadsOf(funnel)).toEqual([{ n: 1 }, { n: 2 }]);
   });
 });
 
