@@ -1,23 +1,31 @@
 import { constants, createWriteStream } from 'node:fs';
 import { access, realpath, rename, rm, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, sep } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { UserError } from '../core/errors';
 
 export async function refuseUnwritable(path: string): Promise<void> {
   const found = await stat(path).catch(() => undefined);
-  if (found?.isDirectory()) throw new UserError('UNWRITABLE_FILE', `${path} is a folder.`);
-  await access(found ? path : dirname(path), constants.W_OK);
+  if (found?.isDirectory() || path.endsWith(sep)) throw new UserError('UNWRITABLE_FILE', `${path} is a folder.`);
+  if (found) await access(path, constants.W_OK);
+  // A file is written beside its place, and then renamed. The separator refuses a folder that is a file.
+  if (!found || found.isFile()) await access(dirname(found ? await realpath(path) : path) + sep, constants.W_OK);
 }
 
-/** A file appears whole or not at all. Without a path it goes to stdout, whose reader may stop early, as `head` does. */
-export async function writeOutput(content: Readable, path: string | undefined, signal: AbortSignal): Promise<void> {
-  if (path === undefined) {
-    return pipeline(content, process.stdout, { signal, end: false }).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') throw error;
-    });
+/** False where the reader stopped early, as `head` does. */
+export async function writeToStdout(content: Readable, signal: AbortSignal): Promise<boolean> {
+  try {
+    await pipeline(content, process.stdout, { signal, end: false });
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+    return false;
   }
+}
+
+/** The file appears whole or not at all. */
+export async function writeToFile(content: Readable, path: string, signal: AbortSignal): Promise<void> {
   const found = await stat(path).catch(() => undefined);
   if (found && !found.isFile()) return pipeline(content, createWriteStream(path), { signal });
 

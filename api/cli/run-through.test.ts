@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sql from 'sql-template-tag';
@@ -10,9 +10,11 @@ import { cancelRun } from '../runs/stop-run';
 import { loadGraph } from '../store/graph';
 import { numbered, numberOf } from '../test/calls';
 import { createServices } from '../test/database';
+import { until } from '../test/faults/site';
 import { mockService, type MockService } from '../test/services/mock-service';
+import { planRun } from './plan-run';
 import { caveatsOf } from './run-caveats';
-import { planRun, runFunnel } from './run-funnel';
+import { runFunnel } from './run-funnel';
 
 let services: Awaited<ReturnType<typeof createServices>>;
 let service: MockService;
@@ -61,6 +63,7 @@ const add = async (rows: object[]) =>
 /** `datapackets run` in this process: its exit code, the numbers that it asked about and exported, and what it said. */
 async function command(options = {}, rules = {}) {
   const [file, out] = [join(folder, 'funnel.json'), join(folder, 'out.json')];
+  mkdirSync(folder, { recursive: true });
   writeFileSync(file, JSON.stringify(definitionWith(rules)));
   writeFileSync(out, '[]');
   service.requests.length = 0;
@@ -73,6 +76,9 @@ async function command(options = {}, rules = {}) {
   } finally {
     stderr.mockRestore();
     process.exitCode = undefined;
+    // The next command would take a session that is still closing for a live worker.
+    const sessions = sql`select from pg_stat_activity where datname = current_database() and application_name ~ 'worker '`;
+    await until('its worker to be gone', async () => (await services.db.rows(sessions)).length === 0);
   }
 }
 
@@ -115,6 +121,38 @@ test('a wrong export column is refused before any call', async () => {
 test('--only-new includes what a paused run made before a changed file cancelled it', async () => {
   await command({ budgetCalls: 2, onlyNew: true });
   expect(await command({ onlyNew: true }, { filter: '{{n}} < 3' })).toMatchObject({ code: 0, exported: [0, 1, 2] });
+});
+
+test('what --only-new could not export comes with the next one, and only with that', async () => {
+  await command({ maxPackets: 1 });
+  statusOf = () => (rmSync(folder, { recursive: true, force: true }), 200);
+  await expect(command({ onlyNew: true, maxPackets: 2 })).rejects.toMatchObject({ code: 'ENOENT' });
+  statusOf = () => 200;
+  expect(await command({ onlyNew: true })).toMatchObject({ code: 0, asked: [3], exported: [1, 2, 3] });
+  expect(await command({ onlyNew: true })).toMatchObject({ code: 0, exported: [] });
+});
+
+test('a command that is refused leaves a paused run and its funnel as they were', async () => {
+  await command({ budgetCalls: 1 });
+  const filter = '{{n}} < 3';
+  await expect(command({}, { name: 'renamed' })).rejects.toMatchObject({ code: 'PROCESSOR_HAS_PACKETS' });
+  await expect(command({ export: 'rows', column: ['found.n'] }, { filter })).rejects.toThrow('found');
+  await expect(command({ input: [{ name: 'rows', path: join(folder, 'none.csv') }] }, { filter })).rejects.toThrow(
+    'ENOENT',
+  );
+  await expect(command({ out: join(folder, 'funnel.json/out.csv') }, { filter })).rejects.toThrow('ENOTDIR');
+  expect(await services.db.rows(sql`select status from run where funnel_id = ${funnelId}`)).toEqual([
+    { status: 'PAUSED' },
+  ]);
+  expect((await loadGraph(services.db, funnelId)).named('found').filter).toBeNull();
+});
+
+test('it makes no call for another funnel’s run', async () => {
+  const other = await applyFunnel(services.db, { ...definitionWith(), name: 'Another' });
+  await addPackets(services.db, (await loadGraph(services.db, other.id)).named('rows').id, [{ n: 9 }]);
+  const run = await services.db.transaction((tx) => startRun(tx, { funnelId: other.id }));
+  expect(await command()).toMatchObject({ code: 0, asked: [0, 1, 2, 3] });
+  await cancelRun(services.db, run.id);
 });
 
 test('--max-packets holds where a larger run is paused, and counts once where its own run is', async () => {

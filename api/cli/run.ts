@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { dataDirOption, withInstallation } from './command';
 import { addFileOptions } from './file-options';
-import type { RunOptions } from './run-funnel';
+import type { RunOptions } from './plan-run';
 import { capacityOption, wholeNumber } from './worker';
 
 const MOST = 2 ** 31 - 1;
@@ -43,7 +43,8 @@ Exit codes: 0 the run completed, even if some packets are errors; 1 refused or f
 3 paused; 130 interrupted. After 3 or 130, the same command goes on with that run.`,
   )
   .action(async (file: string, options: RunOptions) => {
-    const { planRun, runFunnel } = await import('./run-funnel.js');
+    const { planRun } = await import('./plan-run.js');
+    const { runFunnel } = await import('./run-funnel.js');
     const plan = await planRun(file, options);
     await withInstallation(options, (services, stop) => runFunnel(services, plan, stop));
   });

@@ -2,7 +2,7 @@ import sql from 'sql-template-tag';
 import type { Database } from '../db/database';
 import type { RunStatus } from '../db/entities/run.entity';
 import { pruneCache } from '../outbound/cache';
-import { pruneViews } from '../packets/search-text';
+import { pruneSearchTexts } from '../packets/search-text';
 import { endRun, IS_WORKING } from '../runs/stop-run';
 import { CALLS_OUTSIDE, wakeSteps } from '../runs/wake';
 
@@ -20,5 +20,5 @@ export async function prune(db: Database): Promise<void> {
   await db.rows(sql`
     select graphile_worker.complete_jobs(array(select id from graphile_worker.jobs where attempts >= max_attempts))`);
   await pruneCache(db);
-  await pruneViews(db);
+  await pruneSearchTexts(db);
 }

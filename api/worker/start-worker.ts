@@ -21,8 +21,8 @@ export interface WorkerOptions {
   secretKey: Buffer;
   /** The most inputs of call steps that it runs at once. Default: 200. */
   capacity?: number;
-  /** Whether it starts the runs that schedules and new input ask for. Default: true. */
-  startsDueRuns?: boolean;
+  /** Makes it one command's worker: it calls outside for this funnel alone, and starts no run that is due. */
+  funnelId?: number;
 }
 
 export interface Worker {
@@ -31,7 +31,7 @@ export interface Worker {
 }
 
 export async function startWorker(options: WorkerOptions): Promise<Worker> {
-  const { databaseUrl, secretKey, capacity = 200, startsDueRuns = true } = options;
+  const { databaseUrl, secretKey, capacity = 200, funnelId } = options;
   // Operators find the process by it in pg_stat_activity, which keeps 63 bytes of a name.
   const workerId = `${hostname().replace(/\W/g, '_').slice(0, 24)}-${process.pid}-${randomBytes(4).toString('hex')}`;
   const applicationName = applicationNameOf(workerId);
@@ -45,8 +45,8 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   await presence.beat();
 
   const localSteps = new LocalSteps(db);
-  const lanes = startCallLanes({ db, notifications, secretKey }, { workerId, capacity });
-  const startDue = () => (startsDueRuns ? startDueRuns(db) : Promise.resolve());
+  const lanes = startCallLanes({ db, notifications, secretKey }, { workerId, capacity, funnelId });
+  const startDue = () => (funnelId ? Promise.resolve() : startDueRuns(db));
   const jobs = await startJobRunner(databaseUrl, {
     'advance-step': ({ stepId }) => localSteps.advance(stepId),
     'start-due-runs': startDue,

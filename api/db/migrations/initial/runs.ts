@@ -43,6 +43,12 @@ create table run_hold (
   run_id bigint not null references run on delete cascade
 );
 
+-- The packets made since then belong in the next \`datapackets run --only-new\`; see api/cli/only-new.ts.
+create table owed_export (
+  processor_id bigint primary key references processor on delete cascade,
+  since timestamptz not null
+);
+
 create table worker (
   id text primary key,
   seen_at timestamptz not null default now()
