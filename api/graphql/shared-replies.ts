@@ -1,4 +1,12 @@
-import { createSourceEventStream, execute, print, visit, type ExecutionArgs, type ExecutionResult } from 'graphql';
+import {
+  createSourceEventStream,
+  execute,
+  Kind,
+  print,
+  visit,
+  type ExecutionArgs,
+  type ExecutionResult,
+} from 'graphql';
 import type { Context } from './context';
 
 /** Subscribers whose events name the same `round` may share what they read. The rest of such an event is plain data. */
@@ -9,8 +17,6 @@ interface SharedEvent {
 type Reply = ExecutionResult | Promise<ExecutionResult>;
 
 const repliesOfRound = new WeakMap<object, Map<string, Reply>>();
-// definitions, n, selectionSet, selections, n, arguments, n
-const ROOT_ARGUMENT_DEPTH = 7;
 
 /**
  * graphql-js's `subscribe`, for many watchers of one table. Within a round they load together, and those who ask the
@@ -52,7 +58,12 @@ export async function subscribeSharing(args: ExecutionArgs): Promise<AsyncIterab
 function questionOf({ document, operationName, variableValues, contextValue }: ExecutionArgs): string {
   const values: unknown[] = [];
   const selection = visit(document, {
-    Argument: (_node, _key, _parent, path) => (path.length === ROOT_ARGUMENT_DEPTH ? null : undefined),
+    OperationDefinition(operation) {
+      const selections = operation.selectionSet.selections.map((root) =>
+        root.kind === Kind.FIELD ? { ...root, arguments: [] } : root,
+      );
+      return { ...operation, selectionSet: { ...operation.selectionSet, selections } };
+    },
     Variable(node, key) {
       if (key !== 'variable')
         values.push([node.name.value in (variableValues ?? {}), variableValues?.[node.name.value]]);

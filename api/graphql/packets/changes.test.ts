@@ -119,3 +119,18 @@ test('subscribers get only their ids, and share their reads', async () => {
   );
   expect(reads).toBeLessThan(10);
 });
+
+test("subscribers who differ only in a fragment's arguments each get their own reply", async () => {
+  const funnel = await watched();
+  const query = `subscription ($after: String, $references: [String!]!) {
+    packetStatusChanged(processorId: ${funnel.ids.rows}, after: $after) { packets { ...Row } } }
+    fragment Row on Packet { values(references: $references) }`;
+  const after = await funnel.now();
+  const feeds = ['a', 'b'].map((field) => server.subscribe(query, { after, references: [field] }));
+  // Both are listening by the second change, and so share its round.
+  for (const n of [1, 2]) {
+    await funnel.add('rows', [{ a: n, b: -n }]);
+    const messages = await Promise.all(feeds.map((feed) => feed.next()));
+    expect(messages.map(({ packetStatusChanged }) => packetStatusChanged.packets[0].values)).toEqual([[n], [-n]]);
+  }
+});
