@@ -35,6 +35,7 @@ test('a tick starts one run, which searches again and lets only new leads throug
   ];
   const funnel = await funnelOn(server, processors, { schedule: { ...YEARLY, budget: { calls: 5 } } });
   await funnel.add('queries', [{ query: 'a' }]);
+  service.takeAsked();
   await funnel.run();
 
   await tick(funnel);
@@ -69,23 +70,38 @@ test('new input starts a run, and input that comes during it one more', async ()
 
 test("a tick that falls in an unfinished run waits for it, and no other funnel's does", async () => {
   const processors = [{ name: 'rows', kind: 'input' }, enrichStep('enriched', 'rows')];
-  const schedule = { ...YEARLY, budget: { calls: 1 } };
   const [funnel, other] = [
-    await funnelOn(server, processors, { schedule }),
-    await funnelOn(server, processors, { schedule }),
+    await funnelOn(server, processors, { schedule: YEARLY, autoRun: { budget: { calls: 1 } } }),
+    await funnelOn(server, processors, { schedule: YEARLY }),
   ];
   await funnel.add('rows', [{ name: 'c1' }, { name: 'c2' }]);
-  await tick(funnel);
   const [paused] = await untilRuns(funnel, 1, 'PAUSED');
   for (const due of [funnel, funnel, other]) await tick(due);
   await untilRuns(other, 1, 'COMPLETED');
-  expect(await runsOf(funnel)).toHaveLength(1);
+  expect(await runsOf(funnel)).toMatchObject([{ status: 'PAUSED' }]);
 
   await server.query(`mutation { cancelRun(id: ${paused.id}) { run { id } } }`);
   await untilRuns(funnel, 2, 'COMPLETED');
   await startDueRuns(server.db);
   expect(await runsOf(funnel)).toHaveLength(2);
   expect(await funnel.values('enriched', 'name')).toEqual(['c1', 'c2']);
+});
+
+test('a scheduled run that has spent its budget makes way at the next tick, and not before', async () => {
+  const processors = [{ name: 'rows', kind: 'input' }, enrichStep('enriched', 'rows')];
+  const funnel = await funnelOn(server, processors, { schedule: { ...YEARLY, budget: { calls: 2 } } });
+  await funnel.add('rows', [{ name: 'd1' }, { name: 'd2' }, { name: 'd3' }]);
+  service.takeAsked();
+  await tick(funnel);
+  await untilRuns(funnel, 1, 'PAUSED');
+  await startDueRuns(server.db);
+  expect(await runsOf(funnel)).toMatchObject([{ status: 'PAUSED' }]);
+  const first = service.takeAsked();
+  expect(first).toHaveLength(2);
+
+  await tick(funnel);
+  expect(await untilRuns(funnel, 2, 'COMPLETED')).toMatchObject([{ budget: { calls: 2 } }, { status: 'CANCELLED' }]);
+  expect([...first, ...service.takeAsked()].sort()).toEqual(['d1', 'd2', 'd3']);
 });
 
 test('rows that are imported and pushed at once, while runs come and go, are all taken once', async () => {

@@ -7,6 +7,7 @@ import { RunTrigger } from '../db/entities/run.entity';
 import { notify } from '../db/notifications';
 import { nextTick } from '../funnels/schedule';
 import { startRun } from '../runs/start-run';
+import { cancelRun } from '../runs/stop-run';
 import { tryLockFunnel } from '../store/locks';
 
 // What is due stays due while the funnel has an unfinished run, so any number of ticks or pushes give one more run.
@@ -15,6 +16,7 @@ const IS_IDLE = sql`not exists (
 
 /** Starts the runs that schedules and new input ask for. Any number of workers may call it at once. */
 export async function startDueRuns(db: Database): Promise<void> {
+  await cancelOverdueRuns(db);
   const due = await db.rows<{ id: number }>(sql`
     select id from funnel f
     where (next_tick_at <= now() or id in (select funnel_id from auto_run_request)) and ${IS_IDLE}`);
@@ -23,6 +25,18 @@ export async function startDueRuns(db: Database): Promise<void> {
       .transaction((tx) => startIfDue(tx, id))
       .catch((err: unknown) => log.error({ err, funnelId: id }, 'A due run could not start'));
   }
+}
+
+/**
+ * A schedule allows its budget for each tick, so a run that has spent it makes way for the next, which takes what is
+ * left. Other paused runs wait for a person: new input can come at any rate, and must not renew a budget each time.
+ */
+async function cancelOverdueRuns(db: Database): Promise<void> {
+  const overdue = await db.rows<{ id: number }>(sql`
+    select r.id from run r join funnel f on f.id = r.funnel_id
+    where r.finished_at is null and r.status = 'PAUSED' and r.stop_code = 'BUDGET_SPENT' and r.trigger = 'SCHEDULE'
+      and f.next_tick_at <= now()`);
+  for (const { id } of overdue) await cancelRun(db, id);
 }
 
 async function startIfDue(tx: Tx, funnelId: number): Promise<void> {
