@@ -16,6 +16,7 @@ export const LIMITS = {
   fileBytes: 2 * 1024 ** 3,
   unpackedXlsxBytes: 2 * 1024 ** 3,
   xlsxTextBytes: 256 * 1024 ** 2,
+  xlsxCellCharacters: 32_767,
   answerBytes: 10_000_000,
   requestBytes: 64_000_000,
   requestValues: 3_000_000,

@@ -1,5 +1,6 @@
 import { UserError } from '../core/errors';
 import type { JsonObject } from '../core/json';
+import { LIMITS } from '../core/limits';
 
 /** A refusal whose `code` and `params` let a client translate it. */
 export class FileError extends UserError {
@@ -54,3 +55,5 @@ export function warning<Code extends Warning['code']>(
   const word = WORDING[code] as (params: object) => string;
   return { code, message: word(params), params };
 }
+
+export const rowTooLong = (row: number): FileError => badRow(row, `it is over ${LIMITS.payloadBytes} bytes long.`);

@@ -2,13 +2,14 @@ import { PassThrough, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import type { Json } from '../../core/json';
+import { LIMITS } from '../../core/limits';
 import { namesIdentifier } from '../headings';
 import type { ExportRow, ExportTable } from './rows';
 import { SHEET_END, sheetPath, sheetStart, STYLE, workbookParts } from './xlsx-parts';
 
 /** Excel's limits. One row of each sheet is its header. */
 const ROWS_PER_SHEET = 1_048_575;
-const CELL_CHARACTERS = 32_767;
+const CELL_CHARACTERS = LIMITS.xlsxCellCharacters;
 const EXACT_INTEGERS = 1e15;
 const CUT_MARK = '… [cut]';
 

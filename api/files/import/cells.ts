@@ -37,12 +37,17 @@ export interface RowBatch {
 
 export const isFilled = (cell: Cell | undefined): cell is Cell => cell !== undefined && cell !== '';
 
-/** The first rows, for deciding how to read the rest. */
+const SAMPLE_CHARACTERS = 10_000_000;
+
+/** The first rows, for deciding how to read the rest. Of huge rows it gives fewer. */
 export async function firstRows(batches: AsyncIterable<RowBatch>, count: number): Promise<Row[]> {
   const first: Row[] = [];
+  let characters = 0;
   for await (const { rows } of batches) {
-    first.push(...rows.slice(0, count - first.length));
-    if (first.length === count) break;
+    for (const row of rows) {
+      for (const cell of row.cells.filter(isFilled)) characters += textOfCell(cell).length;
+      if (first.push(row) === count || characters > SAMPLE_CHARACTERS) return first;
+    }
   }
   return first;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../core/limits';
 import type { ImportOptions } from '../options';
-import { badRow, FileError, warning, type Warning } from '../problems';
+import { FileError, rowTooLong, warning, type Warning } from '../problems';
 import { isFilled, textOfCell, type Row } from './cells';
 import { Column, type ValueType } from './column';
 import type { Layout } from './layout';
@@ -91,7 +91,7 @@ export class Table {
     }
     const payload = members ? `${members}}` : '{}';
     if (payload.length * 3 > LIMITS.payloadBytes && Buffer.byteLength(payload) > LIMITS.payloadBytes) {
-      throw badRow(number, `it is over ${LIMITS.payloadBytes} bytes long.`);
+      throw rowTooLong(number);
     }
     return payload;
   }

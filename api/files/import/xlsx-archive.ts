@@ -57,6 +57,10 @@ export class XlsxArchive {
     return this.parts.has(path.toLowerCase());
   }
 
+  sizeOf(path: string): number {
+    return this.parts.get(path.toLowerCase())?.uncompressedSize ?? 0;
+  }
+
   /** Calls the handlers, and pauses after each piece with the fraction of the part that has been read. */
   async *scan(path: string, handlers: XmlHandlers): AsyncGenerator<number> {
     let sinceTag = 0;

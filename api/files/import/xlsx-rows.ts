@@ -1,8 +1,10 @@
-import { badRow, FileError, warning, type Warning } from '../problems';
-import { firstRows, isFilled, Literal, type Cell, type Row, type RowBatch } from './cells';
+import { LIMITS } from '../../core/limits';
+import { badRow, FileError, rowTooLong, warning, type Warning } from '../problems';
+import { firstRows, isFilled, Literal, textOfCell, type Cell, type Row, type RowBatch } from './cells';
 import type { SourceFile } from './source-file';
 import { XlsxArchive } from './xlsx-archive';
-import { CellText, GENERAL, readWorkbook, type Sheet, type Workbook } from './xlsx-workbook';
+import { GENERAL } from './xlsx-styles';
+import { CellText, readWorkbook, type Sheet, type Workbook } from './xlsx-workbook';
 
 export interface OpenSheet {
   sheets: string[];
@@ -48,6 +50,7 @@ async function* sheetRows(archive: XlsxArchive, workbook: Workbook, sheet: Sheet
   let rows: Row[] = [];
   let row: Row = { number: 0, cells: [] };
   let position = -1;
+  let characters = 0;
   let cell: Record<string, string | undefined> = {};
   let hasFormula = false;
   let hasValue = false;
@@ -62,6 +65,7 @@ async function* sheetRows(archive: XlsxArchive, workbook: Workbook, sheet: Sheet
       } else if (name === 'row') {
         row = { number: Number(attributes().r ?? row.number + 1), cells: [] };
         position = -1;
+        characters = 0;
       } else if (name === 'f') hasFormula = true;
       else if (name === 'v' || name === 'is') hasValue = true;
       text.open(name);
@@ -74,7 +78,9 @@ async function* sheetRows(archive: XlsxArchive, workbook: Workbook, sheet: Sheet
         if (hasFormula && (!hasValue || (stored === '' && cell.t !== 'str'))) {
           throw badRow(row.number, 'a formula has no saved value. Open the workbook in a spreadsheet and save it.');
         }
-        if (stored !== '') row.cells[position] = cellOf(stored, cell, workbook, row.number);
+        if (stored === '') return;
+        const read = (row.cells[position] = cellOf(stored, cell, workbook, row.number));
+        if ((characters += textOfCell(read).length) > LIMITS.payloadBytes) throw rowTooLong(row.number);
       } else if (name === 'row' && row.cells.some(isFilled)) rows.push(row);
     },
   });
