@@ -16,5 +16,3 @@ export class AccessTokenEntity {
   @Column('text', { nullable: true }) seed!: string | null;
   @Column('timestamptz', { name: 'created_at', default: () => 'now()' }) createdAt!: Date;
 }
-
-export const accessEntities = [AccessTokenEntity];

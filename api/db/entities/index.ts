@@ -1,6 +1,6 @@
-import { accessEntities } from './access';
+import { AccessTokenEntity } from './access';
 import { FunnelEntity } from './funnel.entity';
-import { outboundEntities } from './outbound';
+import { ConnectionEntity } from './outbound';
 import { OutcomeNoteEntity } from './outcome-note.entity';
 import { PacketEntity } from './packet.entity';
 import { ProcessorEntity } from './processor.entity';
@@ -14,6 +14,6 @@ export const entities = [
   OutcomeNoteEntity,
   RunEntity,
   RunStepEntity,
-  ...outboundEntities,
-  ...accessEntities,
+  ConnectionEntity,
+  AccessTokenEntity,
 ];

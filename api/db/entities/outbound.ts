@@ -24,5 +24,3 @@ export class ConnectionEntity {
   @Column('float8', { name: 'price_per_million_tokens_in', nullable: true }) pricePerMillionTokensIn!: number | null;
   @Column('float8', { name: 'price_per_million_tokens_out', nullable: true }) pricePerMillionTokensOut!: number | null;
 }
-
-export const outboundEntities = [ConnectionEntity];
