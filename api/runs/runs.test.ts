@@ -24,7 +24,8 @@ async function startStuck(processors: object[] = []) {
   await funnel.add('rows', numbers(5));
   const run = await funnel.start();
   const updates = server.subscribe(`subscription { runUpdated(id: ${run.id}) { status steps { created remaining } } }`);
-  const { runUpdated } = await updates.until((data) => data.runUpdated.steps[1].created === 1);
+  // A message's status is read before its steps, and may be older.
+  const { runUpdated } = await updates.until(({ runUpdated: now }) => now.status !== 'QUEUED' && now.steps[1].created);
   await updates.stop();
   return { funnel, run, seen: runUpdated };
 }

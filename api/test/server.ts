@@ -5,6 +5,7 @@ import { createToken, signInPathFor } from '../access/tokens';
 import { startServer } from '../server/start-server';
 import { startWorker } from '../worker/start-worker';
 import { createServices } from './database';
+import { steadyPort } from './steady-port';
 
 /** Talks to the server at `url` as a user's program would. A null token sends none. */
 export function apiClient(url: string, defaultToken: string) {
@@ -68,8 +69,8 @@ function dataOf({ data, errors }) {
 export async function startTestServer({ worker: withWorker = true, webRoot = undefined as string | undefined } = {}) {
   const services = await createServices();
   const { db, secretKey } = services;
-  const host = '127.0.0.1';
-  let server = await startServer(services, { port: 0, host, webRoot });
+  const options = { port: await steadyPort(), host: '127.0.0.1', webRoot };
+  let server = await startServer(services, options);
   const worker = withWorker ? await startWorker({ databaseUrl: db.url, secretKey }) : undefined;
   const tokenFor = async (role: `${Role}`) => (await createToken(db, role.toLowerCase(), role as Role)).secret;
   const client = apiClient(server.url, await tokenFor(Role.ADMIN));
@@ -83,7 +84,7 @@ export async function startTestServer({ worker: withWorker = true, webRoot = und
     async restart(meanwhile?: () => Promise<unknown>) {
       await server.stop();
       await meanwhile?.();
-      server = await startServer(services, { port: Number(new URL(server.url).port), host, webRoot });
+      server = await startServer(services, options);
     },
     async close() {
       await client.closeSockets();

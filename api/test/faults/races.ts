@@ -8,7 +8,7 @@ import { countingService } from './service';
 import { onSite, until } from './site';
 import { callStep, numbered, statusWhenStopped } from './workload';
 
-const FAIR_REFUSALS = ['RUN_IN_PROGRESS', 'IMPACT_CHANGED', 'VERSION_CONFLICT'];
+const FAIR_REFUSALS = ['RUN_IN_PROGRESS', 'IMPACT_CHANGED'];
 const AT_ONCE = 6;
 
 /** Users on one funnel, all at the same moment. Gives how often each thing was done, and not refused. */

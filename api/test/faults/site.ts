@@ -10,6 +10,7 @@ import { openPrivateServer } from '../../db/private-server';
 import { spawnCli, startCli, startCliWorker } from '../cli';
 import { createDatabase } from '../database';
 import { apiClient } from '../server';
+import { steadyPort } from '../steady-port';
 
 const PATIENCE_MS = 100_000;
 const TOKEN = 'for-the-fault-tests';
@@ -66,10 +67,11 @@ async function openSite({ privateUnder, empty }: SiteOptions) {
 
     /** `again` starts another on the same port, which the same client then reaches. */
     async startServer(...args: string[]) {
-      const server = keep(await startCli(args, env));
+      args.push('--port', String(await steadyPort()));
+      const again = async () => keep(await startCli(args, env));
+      const server = await again();
       const client = apiClient(server.url, TOKEN);
       cleanUps.push(client.closeSockets);
-      const again = async () => keep(await startCli([...args, '--port', new URL(server.url).port], env));
       return { ...server, ...client, again };
     },
 
