@@ -168,19 +168,20 @@ describe('lookup', () => {
 });
 
 describe('a table that was never filled', () => {
-  async function pausedFunnel(table: string) {
+  async function pausedFunnel(table: string, more: object[] = []) {
     const funnel = await funnelOn(server, [
       { name: 'rows', kind: 'input' },
       { name: 'register', kind: 'input' },
       { name: 'active', kind: 'filter', sources: ['register'] },
       { name: 'step', kind: 'lookup', sources: ['rows'], config: { table, match: { n: '{{n}}' } } },
+      ...more,
     ]);
     await funnel.add('rows', [{ n: 1 }]);
     const run = await funnel.run();
     expect(run).toMatchObject({ status: 'PAUSED', stopCode: 'EMPTY_TABLE' });
     async function resume() {
       accepted(await funnel.ask(`mutation { resumeRun(id: ${run.id}) { userErrors { message } } }`));
-      await funnel.finished(run);
+      return funnel.finished(run);
     }
     return { ...funnel, resume };
   }
@@ -190,6 +191,15 @@ describe('a table that was never filled', () => {
     await funnel.add('register', [{ n: 1, city: 'Омск' }]);
     await funnel.resume();
     expect(await payloadsOf(funnel)).toEqual([{ n: 1, city: 'Омск' }]);
+  });
+
+  test('keeps the run paused where only another was filled', async () => {
+    const funnel = await pausedFunnel('register', [
+      { name: 'other', kind: 'input' },
+      { name: 'found', kind: 'table-search', sources: ['rows'], config: { table: 'other' } },
+    ]);
+    await funnel.add('other', [{ n: 1 }]);
+    expect([(await funnel.resume()).status, (await funnel.resume()).status]).toEqual(['PAUSED', 'COMPLETED']);
   });
 
   test('may stay empty: a resumed run goes on without it, and later runs do not pause', async () => {

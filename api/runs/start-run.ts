@@ -11,7 +11,7 @@ import { backlogOf } from '../store/backlog';
 import { ofAnySettings, OUTCOME } from '../store/chunk';
 import { loadGraph, type Graph } from '../store/graph';
 import { lockFunnel, refuseIfRunning } from '../store/locks';
-import { EMPTY_TABLE, emptyTableAmong, tableIdsOf } from './tables';
+import { EMPTY_TABLE, emptyTablesAmong, tableIdsOf } from './tables';
 import { announceRun, wakeSteps } from './wake';
 
 export interface RunRequest {
@@ -44,16 +44,16 @@ export async function startRun(tx: Tx, request: RunRequest): Promise<RunEntity> 
   const heldIds = [...new Set(processors.flatMap((processor) => [processor.id, ...tableIdsOf(graph, processor)]))];
   await refuseIfRunning(tx, heldIds);
 
-  const emptyTable = await emptyTableAmong(tx, graph, processors);
+  const emptyTables = await emptyTablesAmong(tx, graph, processors);
   const run = await tx.orm.save(RunEntity, {
     funnelId,
-    status: emptyTable ? RunStatus.PAUSED : RunStatus.QUEUED,
+    status: emptyTables ? RunStatus.PAUSED : RunStatus.QUEUED,
     trigger: request.trigger ?? RunTrigger.MANUAL,
     searchAgain: request.searchAgain ?? false,
     fresh: request.fresh ?? false,
     budget: budget ?? null,
-    stopCode: emptyTable ? EMPTY_TABLE : null,
-    stopReason: emptyTable ?? null,
+    stopCode: emptyTables ? EMPTY_TABLE : null,
+    stopReason: emptyTables,
     finishedAt: null,
   });
   await tx.rows(sql`insert into run_hold select unnest(${idList(heldIds)}), ${run.id}`);
@@ -76,16 +76,17 @@ export async function startRun(tx: Tx, request: RunRequest): Promise<RunEntity> 
   return run;
 }
 
-/** For a run that started paused, and so only begins now. */
-export async function coverPresentInput(tx: Tx, run: RunEntity): Promise<void> {
+/** For a run that started paused, and so only begins now. Says which of its tables are still empty. */
+export async function coverPresentInput(tx: Tx, run: RunEntity): Promise<string | null> {
   const graph = await loadGraph(tx, run.funnelId);
-  const steps = await tx.orm.findBy(RunStepEntity, { runId: run.id });
+  const steps = await tx.orm.find(RunStepEntity, { where: { runId: run.id }, order: { id: 'ASC' } });
   const processors = steps.map(({ processorId }) => graph.get(processorId));
   for (const { id, processorId, takes } of steps) {
     const processor = graph.get(processorId);
     const backlog = await backlogOf(tx, processor, takes);
     await tx.orm.update(RunStepEntity, id, { backlog, bounds: boundsOf(graph, processor, processors) });
   }
+  return emptyTablesAmong(tx, graph, processors);
 }
 
 export function refuseBadCap(maxPackets: number | null | undefined): void {

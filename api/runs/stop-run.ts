@@ -41,9 +41,13 @@ export function resumeRun(db: Database, runId: number, budget?: Budget | null): 
   return db.transaction(async (tx) => {
     const run = await lockRun(tx, runId);
     if (run.status !== RunStatus.PAUSED) throw new UserError('NOT_PAUSED', `Run ${runId} is not paused.`);
-    if (run.stopCode === EMPTY_TABLE) await coverPresentInput(tx, run);
-    const changes = { status: RunStatus.RUNNING, stopCode: null, stopReason: null, budget };
-    await tx.orm.update(RunEntity, runId, changes);
+    const emptyTables = run.stopCode === EMPTY_TABLE ? await coverPresentInput(tx, run) : null;
+    // Whoever has filled one table may have overlooked another. Filling none means going on without them.
+    const changes =
+      emptyTables && emptyTables !== run.stopReason
+        ? { stopReason: emptyTables }
+        : { status: RunStatus.RUNNING, stopCode: null, stopReason: null };
+    await tx.orm.update(RunEntity, runId, { ...changes, budget });
     await wakeSteps(tx, sql`s.run_id = ${runId}`);
     await announceRun(tx, run);
     return tx.orm.findOneByOrFail(RunEntity, { id: runId });

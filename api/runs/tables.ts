@@ -15,15 +15,16 @@ export function tableIdsOf(graph: Graph, processor: ProcessorEntity): number[] {
  * Why a run of these processors should start paused: one would use up its inputs on a table whose import was most likely
  * forgotten. A table may be meant to be empty, so a processor that has taken inputs before is not held up.
  */
-export async function emptyTableAmong(db: Queryable, graph: Graph, processors: ProcessorEntity[]) {
+export async function emptyTablesAmong(db: Queryable, graph: Graph, processors: ProcessorEntity[]) {
   const wereFilled = (ids: number[]) => graph.withUpstream(ids).some(({ nextNumber }) => nextNumber > 0);
+  const reasons: string[] = [];
   for (const reader of processors) {
     const [tableId] = tableIdsOf(graph, reader);
     if (tableId === undefined || wereFilled([tableId]) || !wereFilled(reader.sourceIds)) continue;
     const [hasWorked] = await db.rows(
       sql`select from run_step where processor_id = ${reader.id} and taken > 0 limit 1`,
     );
-    if (!hasWorked) return `"${reader.name}" reads the table "${graph.get(tableId).name}", which is empty.`;
+    if (!hasWorked) reasons.push(`"${reader.name}" reads the table "${graph.get(tableId).name}", which is empty.`);
   }
-  return undefined;
+  return reasons.join(' ') || null;
 }
