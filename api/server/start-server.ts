@@ -22,6 +22,13 @@ import { signInRoutes } from './sign-in-routes';
 import { webApp } from './web-app';
 
 const GRACE_MS = 3000;
+const TIMEOUTS = {
+  // A large import may take longer than Node's five minutes to arrive.
+  requestTimeout: 0,
+  headersTimeout: 60_000,
+  // Longer than proxies and clients keep an idle connection, or they could send a request just as it is closed here.
+  keepAliveTimeout: 75_000,
+};
 
 export interface ServerOptions {
   /** 0 takes a free one. */
@@ -76,8 +83,7 @@ export async function startServer(services: Services, { port, host, webRoot }: S
     .use(signInRoutes(reading), fileRoutes(services), webApp(webRoot))
     .use(answerErrors(({ message, code, field }) => ({ message, code, field })));
 
-  // A large import may take longer than Node's five minutes to arrive.
-  const server = createServer({ requestTimeout: 0, headersTimeout: 60_000 }, app).listen(port, host);
+  const server = createServer(TIMEOUTS, app).listen(port, host);
   try {
     await once(server, 'listening');
   } catch (error) {

@@ -24,6 +24,7 @@ beforeAll(async () => {
   writeFileSync(join(webRoot, 'index.html'), '<meta charset="utf-8"><body><script>document.title = "свой"</script>');
   writeFileSync(join(webRoot, 'funnel/index.html'), 'Funnel');
   writeFileSync(join(webRoot, '404.html'), 'Lost');
+  writeFileSync(join(webRoot, 'library.js'), clientLibrary);
   server = await startTestServer({ worker: false, webRoot });
   browser = await openBrowser(server);
   await once(otherSite.listen(0, '127.0.0.1'), 'listening');
@@ -43,6 +44,16 @@ test('pages are served without a token', async () => {
   const lost = await get('/nowhere/');
   expect([lost.status, await lost.text()]).toEqual([404, 'Lost']);
   expect(await (await get('/api/nowhere')).json()).toMatchObject({ code: 'NOT_FOUND' });
+});
+
+test("the app's files are compressed, and the API's answers are not", async () => {
+  const headers = { 'accept-encoding': 'gzip', 'content-type': 'application/json' };
+  const file = await server.fetch('/library.js', { headers });
+  expect([file.headers.get('content-encoding'), await file.text()]).toEqual(['gzip', clientLibrary]);
+  const body = JSON.stringify({ query: '{ processorKinds { settingsSchema } }' });
+  const answer = await server.fetch('/graphql', { method: 'POST', headers, body });
+  expect((await answer.text()).length).toBeGreaterThan(10_000);
+  expect(answer.headers.get('content-encoding')).toBeNull();
 });
 
 test('a page runs its own inline script and not one that is added to it', async () => {

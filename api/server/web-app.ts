@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { join, resolve } from 'node:path';
+import compression from 'compression';
 import express, { Router } from 'express';
 import { UserError } from '../core/errors';
 import { packageRoot } from '../core/package-root';
@@ -38,7 +39,7 @@ export function webApp(webRoot = process.env.DATAPACKETS_WEB_ROOT ?? join(packag
     response.setHeader('Content-Security-Policy', policyFor(file.endsWith('.html') ? readFileSync(file, 'utf8') : ''));
   }
 
-  return Router().use(express.static(root, { setHeaders }), (request, response) => {
+  return Router().use(compression(), express.static(root, { setHeaders }), (request, response) => {
     if (request.path.startsWith('/api/') || request.method !== 'GET' || !existsSync(notFoundPage)) {
       throw new UserError('NOT_FOUND', 'There is nothing at this address.');
     }
