@@ -5,14 +5,15 @@ import { createServices } from '../test/database';
 import { openRawSocket } from '../test/raw-socket';
 import { createSampleFunnel } from '../test/sample-funnel';
 
-// A real process under a memory cap: a limit that refused too late would end it.
+// A real process under a memory cap: a limit that refused too late would end it. The largest query here, refused in
+// time, keeps about 280 MB alive, and the cap must leave the garbage collector room beside that.
 let services: Awaited<ReturnType<typeof createServices>>;
 let server: Awaited<ReturnType<typeof startCli>>;
 let sample: Awaited<ReturnType<typeof createSampleFunnel>>;
 
 beforeAll(async () => {
   services = await createServices();
-  server = await startCli(['--no-worker'], { ...envFor(services), NODE_OPTIONS: '--max-old-space-size=300' });
+  server = await startCli(['--no-worker'], { ...envFor(services), NODE_OPTIONS: '--max-old-space-size=450' });
   const rows = Array.from({ length: 1000 }, (_, n) => ({ n, text: 'x'.repeat(2000) }));
   sample = await createSampleFunnel(server, rows);
 });
@@ -105,13 +106,17 @@ test('lists that are longer than the cost assumed are stopped as they grow', asy
   await expect(server.query(query)).rejects.toMatchObject({ code: 'REPLY_TOO_LARGE' });
 });
 
-test('a page of packets that are too large together is not read to its end', async () => {
+test('payloads that are too large together are not read to their end, nor at all unless they are asked for', async () => {
   const { inputId } = await createSampleFunnel(server, Array(400).fill({}));
   await services.db.orm.query(`
     with large as (select jsonb_build_object('text', repeat('x', 990000)) payload)
     update packet set payload = large.payload from large where id >> 32 = ${inputId}`);
   await expect(server.query(page('payload', inputId))).rejects.toMatchObject({ code: 'REPLY_TOO_LARGE' });
-  expect((await server.query(page('id', inputId).replace('1000', '10'))).processor.packets.nodes).toHaveLength(10);
+  expect((await server.query(page('id status', inputId))).processor.packets.nodes).toHaveLength(400);
+
+  const payload = { text: 'x'.repeat(990_000) };
+  const { processor } = await server.query(page('payload chainData', inputId).replace('1000', '2'));
+  expect(processor.packets.nodes).toEqual(Array(2).fill({ payload, chainData: { leads: payload } }));
 });
 
 test('an integer past 2^53 in a variable keeps its digits, on both transports', async () => {

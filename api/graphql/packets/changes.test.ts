@@ -134,3 +134,16 @@ test("subscribers who differ only in a fragment's arguments each get their own r
     expect(messages.map(({ packetStatusChanged }) => packetStatusChanged.packets[0].values)).toEqual([[n], [-n]]);
   }
 });
+
+test("one subscriber's mistake costs no other a message", async () => {
+  const funnel = await watched();
+  const after = await funnel.now();
+  const query = (reference: string) => `subscription {
+    packetStatusChanged(processorId: ${funnel.ids.rows}, after: "${after}") { packets { values(references: ["${reference}"]) } } }`;
+  const [wrong, right] = ['kept.n', 'n'].map((reference) => server.subscribe(query(reference)));
+  for (const n of [1, 2]) {
+    await funnel.add('rows', [{ n }]);
+    await expect(wrong.next()).rejects.toMatchObject({ code: 'NOT_UPSTREAM' });
+    expect((await right.next()).packetStatusChanged.packets).toEqual([{ values: [n] }]);
+  }
+});

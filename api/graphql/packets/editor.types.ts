@@ -1,7 +1,7 @@
 import { GraphQLJSON } from 'graphql-scalars';
 import { ArgsType, Field, ID, Int, ObjectType } from 'type-graphql';
 import type { Json } from '../../core/json';
-import type { PacketEntity } from '../../db/entities/packet.entity';
+import type { LivePacket } from '../../packets/read-packets';
 import { Packet } from './packet.types';
 
 @ArgsType()
@@ -32,14 +32,14 @@ export class FilterPreview extends Preview {
   @Field(() => Int) passing!: number;
   @Field(() => Boolean, { description: 'The sources hold more, and only their first packets were tried.' })
   sampled!: boolean;
-  @Field(() => [Packet]) passingSamples!: PacketEntity[];
-  @Field(() => [Packet]) failingSamples!: PacketEntity[];
+  @Field(() => [Packet]) passingSamples!: LivePacket[];
+  @Field(() => [Packet]) failingSamples!: LivePacket[];
 }
 
 @ObjectType()
 export class TemplatePreview extends Preview {
   @Field(() => Packet, { nullable: true, description: 'What it was tried on; null while the sources are empty.' })
-  packet?: PacketEntity | null;
+  packet?: LivePacket | null;
   @Field(() => GraphQLJSON, { nullable: true }) result?: Json;
 }
 

@@ -3,11 +3,11 @@ import { Arg, Args, Ctx, FieldResolver, Resolver, Root } from 'type-graphql';
 import { UserError } from '../../core/errors';
 import { processorIdOf } from '../../db/ids';
 import type { Offspring } from '../../packets/lineage';
-import { inColumnOrder, packetsById, type LivePacket } from '../../packets/read-packets';
+import { packetsById, type LivePacket } from '../../packets/read-packets';
 import type { Graph } from '../../store/graph';
 import type { Context } from '../context';
 import { connectionOf } from './connection';
-import { graphAround, loadOffspring, loadPackets } from './loaders';
+import { graphAround, loadOffspring, loadPackets, loadPayload } from './loaders';
 import { ForwardPageArgs, Packet, PacketConnection } from './packet.types';
 
 const BY_NAME = { description: "A processor's name." };
@@ -38,11 +38,10 @@ export class LineageResolver {
   @FieldResolver(() => GraphQLJSON, { description: 'Payloads of this packet and its ancestors, by processor name.' })
   async chainData(@Root() packet: LivePacket, @Ctx() context: Context) {
     const [graph, ancestors] = await Promise.all([graphAround(context, packet), this.ancestors(packet, context)]);
-    const entries = [...ancestors, packet].map(({ id, payload }) => {
-      const { name, columns } = graph.get(processorIdOf(id));
-      return [name, inColumnOrder(payload, columns)] as const;
-    });
-    return Object.fromEntries(entries);
+    const entries = [...ancestors, packet].map(
+      async (link) => [graph.get(processorIdOf(link.id)).name, await loadPayload(context, graph, link)] as const,
+    );
+    return Object.fromEntries(await Promise.all(entries));
   }
 
   @FieldResolver(() => PacketConnection, { description: 'By processor, then oldest first.' })

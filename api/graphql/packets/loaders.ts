@@ -1,12 +1,12 @@
 import { notFound } from '../../core/errors';
-import type { Json } from '../../core/json';
+import type { Json, JsonObject } from '../../core/json';
 import type { Queryable } from '../../db/database';
 import { ProcessorEntity } from '../../db/entities/processor.entity';
 import { parseId, processorIdOf } from '../../db/ids';
 import { offspringPages, type Offspring } from '../../packets/lineage';
 import { outcomesOf, type Outcome } from '../../packets/outcomes';
 import type { Page, PageArgs } from '../../packets/paging';
-import { packetsById, valuesOf, type LivePacket } from '../../packets/read-packets';
+import { inColumnOrder, packetsById, payloadsById, valuesOf, type LivePacket } from '../../packets/read-packets';
 import { PacketView } from '../../packets/view';
 import { Graph } from '../../store/graph';
 import type { Context } from '../context';
@@ -33,6 +33,12 @@ export async function loadPackets(context: Context, ids: readonly number[]): Pro
   return packets.filter((packet) => packet !== null);
 }
 
+/** With its keys in the order of its processor's columns. */
+export async function loadPayload(context: Context, graph: Graph, packet: LivePacket): Promise<JsonObject> {
+  const payload = packet.smallPayload ?? (await context.load(payloadsById, packet.id));
+  return inColumnOrder(payload, graph.get(processorIdOf(packet.id)).columns);
+}
+
 function groupsOf<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const item of items) {
@@ -49,17 +55,20 @@ function packetLoader<Args, Value>(
   batch: (db: Queryable, graph: Graph, ids: number[], args: Args) => Promise<Value[]>,
 ) {
   // Keys are text so that equal requests are answered once, also across subscribers.
-  async function loadAll(db: Queryable, keys: readonly string[]): Promise<(Value | undefined)[]> {
+  async function loadAll(db: Queryable, keys: readonly string[]): Promise<(Value | Error | undefined)[]> {
     const requests = keys.map((key) => ({ key, id: parseInt(key), args: key.slice(key.indexOf(' ')) }));
     const groups = [...groupsOf(requests, ({ id, args }) => processorIdOf(id) + args).entries()];
     const processorIds = groups.map(([name]) => parseInt(name));
     const graphs = await graphByProcessorId(db, processorIds);
-    const answers = new Map<string, Value | undefined>();
+    const answers = new Map<string, Value | Error | undefined>();
     await Promise.all(
       groups.map(async ([name, group], index) => {
         const args = JSON.parse(name.slice(name.indexOf(' '))) as Args;
         const ids = group.map(({ id }) => id);
-        const values = await batch(db, graphs[index] ?? new Graph([]), ids, args);
+        // An error fails its own keys alone: the batch may hold other subscribers' requests.
+        const values = await batch(db, graphs[index] ?? new Graph([]), ids, args).catch((error: Error) =>
+          ids.map(() => error),
+        );
         group.forEach(({ key }, place) => answers.set(key, values[place]));
       }),
     );

@@ -5,7 +5,7 @@ import { LIMITS } from '../../core/limits';
 import type { ProcessorEntity } from '../../db/entities/processor.entity';
 import { parseId, processorIdOf } from '../../db/ids';
 import { errorsAmong, reasonAmong, statusesOf, type Outcome as PacketOutcome } from '../../packets/outcomes';
-import { inColumnOrder, packetsById, type LivePacket } from '../../packets/read-packets';
+import { packetsById, type LivePacket } from '../../packets/read-packets';
 import { tablePage } from '../../packets/table-page';
 import { PacketView } from '../../packets/view';
 import type { Context } from '../context';
@@ -13,7 +13,7 @@ import { Processor } from '../funnels/processor.types';
 import { runById } from '../loaders';
 import { Run } from '../runs/run.types';
 import { connectionOf } from './connection';
-import { graphAround, graphByProcessorId, loadOutcomes, loadValues } from './loaders';
+import { graphAround, graphByProcessorId, loadOutcomes, loadPayload, loadValues } from './loaders';
 import { Outcome, Packet, PacketConnection, PacketStatus, TableArgs } from './packet.types';
 
 @Resolver(() => Packet)
@@ -27,7 +27,7 @@ export class PacketResolver {
     description: "An object, with its keys in the order of its processor's columns.",
   })
   async payload(@Root() packet: LivePacket, @Ctx() context: Context) {
-    return inColumnOrder(packet.payload, (await this.processor(packet, context)).columns);
+    return loadPayload(context, await graphAround(context, packet), packet);
   }
 
   @FieldResolver(() => [GraphQLJSON], {

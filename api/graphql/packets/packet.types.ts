@@ -2,8 +2,8 @@ import { GraphQLJSON } from 'graphql-scalars';
 import { ArgsType, Field, ID, InputType, Int, ObjectType, registerEnumType } from 'type-graphql';
 import type { Json } from '../../core/json';
 import { LIMITS } from '../../core/limits';
-import type { PacketEntity } from '../../db/entities/packet.entity';
 import type { ProcessorEntity } from '../../db/entities/processor.entity';
+import type { LivePacket } from '../../packets/read-packets';
 import type { Direction } from '../../packets/sort-key';
 import type { Status } from '../../store/chunk';
 import { PageInfo } from '../common.types';
@@ -23,7 +23,7 @@ registerEnumType(PacketStatus, {
 const OrderDirection = { ASC: 'ASC', DESC: 'DESC' };
 registerEnumType(OrderDirection, { name: 'OrderDirection' });
 
-/** Resolvers return a PacketEntity for it, and never a deleted one. */
+/** Resolvers return a LivePacket for it. */
 @ObjectType({ description: 'One record. Its payload never changes.', simpleResolvers: true })
 export class Packet {
   @Field(() => ID) id!: number;
@@ -62,12 +62,12 @@ export class Outcome {
 @ObjectType()
 export class PacketEdge {
   @Field(() => String) cursor!: string;
-  @Field(() => Packet) node!: PacketEntity;
+  @Field(() => Packet) node!: LivePacket;
 }
 
 @ObjectType()
 export class PacketConnection {
-  @Field(() => [Packet]) nodes!: PacketEntity[];
+  @Field(() => [Packet]) nodes!: LivePacket[];
   @Field(() => [PacketEdge]) edges!: PacketEdge[];
   @Field(() => PageInfo) pageInfo!: PageInfo;
   @Field(() => Int, { description: 'On all pages together.' }) totalCount!: number;
@@ -122,7 +122,7 @@ export class TableArgs extends ForwardPageArgs {
 export class PacketChanges {
   @Field(() => String, { description: 'Pass it as `after` to go on from here.' }) cursor!: string;
   @Field(() => [Packet], { description: 'In their current state. With `deletedIds`, at most 500 a message.' })
-  packets!: PacketEntity[];
+  packets!: LivePacket[];
   @Field(() => [ID]) deletedIds!: number[];
   @Field(() => Boolean, { description: 'The processor was cleared, or `after` is too old: query afresh.' })
   reset!: boolean;
