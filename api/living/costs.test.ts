@@ -161,5 +161,11 @@ describe('the estimate', () => {
       pricePerMillionTokensOut: 2000,
     });
     expect(await estimateOf(funnel)).toEqual([{ waiting: 4, passing: 3, inputs: 3, calls: 2, tokens: 80, cost: 0.1 }]);
+
+    // A million long prompts come to more than a GraphQL Int holds.
+    await server.db.rows(
+      sql`update ledger set tokens_in = 2e9, tokens_out = 0 where processor_id = ${funnel.ids.rated}`,
+    );
+    expect(await estimateOf(funnel)).toMatchObject([{ tokens: 4e9 }]);
   });
 });

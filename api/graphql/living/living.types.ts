@@ -77,6 +77,6 @@ export class StepEstimate {
   @Field(() => Int, { nullable: true, description: '`passing`, and those likely to come and pass during the run.' })
   inputs!: number | null;
   @Field(() => Int, { nullable: true, description: 'As if no answer were in the cache.' }) calls!: number | null;
-  @Field(() => Int, { nullable: true, description: 'In and out together.' }) tokens!: number | null;
+  @Field(() => Float, { nullable: true, description: 'In and out together.' }) tokens!: number | null;
   @Field(() => Float, { nullable: true, description: "At the connection's present prices." }) cost!: number | null;
 }
