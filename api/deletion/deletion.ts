@@ -1,11 +1,10 @@
-import sql from 'sql-template-tag';
-import { notFound, UserError } from '../core/errors';
-import type { Database, Queryable, Tx } from '../db/database';
+import { UserError } from '../core/errors';
+import type { Database, Tx } from '../db/database';
 import { openFunnel } from '../funnels/save-funnel';
-import { loadGraph, type Graph } from '../store/graph';
+import { loadExistingGraph, type Graph } from '../store/graph';
 import { lockForAppend, refuseIfRunning } from '../store/locks';
 import { impactOf, type Impact } from './impact';
-import { confirmationOf, processorsOf, type Plan } from './plan';
+import { confirmationOf, countsByProcessor, type Plan } from './plan';
 
 /** What a user asks to delete. Its preview and the deletion itself work out the same plan. */
 export interface Deletion {
@@ -15,12 +14,6 @@ export interface Deletion {
   /** They are cleared or dropped, so no input may arrive in them meanwhile. */
   stopsInput?: boolean;
   plan(tx: Tx, graph: Graph): Promise<Plan>;
-}
-
-export async function loadExistingGraph(db: Queryable, funnelId: number): Promise<Graph> {
-  const [funnel] = await db.rows(sql`select from funnel where id = ${funnelId}`);
-  if (!funnel) throw notFound('funnel', funnelId);
-  return loadGraph(db, funnelId);
 }
 
 /** Reads one snapshot and locks nothing. */
@@ -49,7 +42,7 @@ export async function confirmedPlan(
   if (deletion.stopsInput) for (const id of startIds) await lockForAppend(tx, id);
   const plan = await deletion.plan(tx, graph);
   // After a rewiring, descendants can be in processors that are no longer downstream.
-  await refuseIfRead([...processorsOf(plan.ids).keys()]);
+  await refuseIfRead([...countsByProcessor(plan.ids).keys()]);
 
   if (confirmation !== confirmationOf(plan)) {
     throw new UserError(

@@ -1,15 +1,14 @@
 import sql from 'sql-template-tag';
 import type { Tx } from '../db/database';
-import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { sourcesWithOutcomes } from '../funnels/waiting';
-import { forgetPackets } from '../packets/search-text';
-import { STATUSES } from '../store/chunk';
+import { forgetSearchTexts } from '../packets/search-text';
+import { totalOf } from '../store/chunk';
 import type { Graph } from '../store/graph';
 import { forgetMemories } from '../store/memories';
 import { writeChanges, type Marks } from '../store/write-changes';
 import { freeKeys } from './dedupe-keys';
 import { withdrawQuotes } from './lost-references';
-import { processorsOf, type Plan } from './plan';
+import { countsByProcessor, type Plan } from './plan';
 import { bury, isAmong } from './tombstones';
 
 /** Carries out a plan that was made under `confirmedPlan`'s locks. It ends with `writeChanges`. */
@@ -20,7 +19,7 @@ export async function erase(tx: Tx, graph: Graph, plan: Plan): Promise<void> {
 
   const released: Marks[] = [];
   if (undoneIds) {
-    const makerIds = [...processorsOf(undoneIds).keys()].filter((id) => graph.has(id));
+    const makerIds = [...countsByProcessor(undoneIds).keys()].filter((id) => graph.has(id));
     for (const { id, kind } of graph.withDownstream(makerIds)) {
       if (kind === 'dedupe' && !clearedIds.includes(id)) released.push(await freeKeys(tx, id, undoneIds));
     }
@@ -34,7 +33,7 @@ export async function erase(tx: Tx, graph: Graph, plan: Plan): Promise<void> {
     await tx.rows(sql`
       delete from outcome_note where consumer_id = ${consumerId} and ${isAmong('outcome_note', 'packet_id', packetIds)}`);
   }
-  await forgetPackets(tx, ids);
+  await forgetSearchTexts(tx, ids);
 
   const rewrites = [...(plan.rewrites ?? [])];
   for (const id of clearedIds) rewrites.push({ consumerId: id, sourceIds: await sourcesWithOutcomes(tx, id) });
@@ -48,6 +47,5 @@ export async function erase(tx: Tx, graph: Graph, plan: Plan): Promise<void> {
 
 /** These start afresh with their columns, which the work done again may not have. */
 function emptiedBy(ids: number[], graph: Graph): number[] {
-  const sizeOf = (processor: ProcessorEntity) => STATUSES.reduce((size, status) => size + processor[status], 0);
-  return [...processorsOf(ids)].filter(([id, count]) => count === sizeOf(graph.get(id))).map(([id]) => id);
+  return [...countsByProcessor(ids)].filter(([id, count]) => count === totalOf(graph.get(id))).map(([id]) => id);
 }

@@ -2,7 +2,7 @@ import type { Queryable } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import type { Graph } from '../store/graph';
 import { lostReferences, type LostReference } from './lost-references';
-import { confirmationOf, processorsOf, type Plan } from './plan';
+import { confirmationOf, countsByProcessor, type Plan } from './plan';
 import { childrenOf, descendantsOf } from './walk';
 
 export interface Impact {
@@ -15,7 +15,7 @@ export interface Impact {
 }
 
 export async function impactOf(db: Queryable, graph: Graph, plan: Plan): Promise<Impact> {
-  const counts = processorsOf(plan.ids);
+  const counts = countsByProcessor(plan.ids);
   const orphans = plan.detaches ? (await childrenOf(db, plan.ids)).live : [];
   const survivors = plan.detaches ? (await descendantsOf(db, plan.undoneIds ?? plan.ids)).live : [];
   return {
@@ -25,7 +25,7 @@ export async function impactOf(db: Queryable, graph: Graph, plan: Plan): Promise
       .filter(({ count }) => count > 0),
     detached: orphans.length,
     wouldDuplicate: plan.cleared ? survivors.length : 0,
-    lostReferences: lostReferences(graph, counts, processorsOf(survivors)),
+    lostReferences: lostReferences(graph, counts, countsByProcessor(survivors)),
     confirmation: confirmationOf(plan),
   };
 }

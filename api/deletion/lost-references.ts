@@ -6,7 +6,7 @@ import { referencesOf, tableFieldsOf } from '../funnels/references-of';
 import { resolveReference } from '../language/references';
 import { tableOf } from '../processors/registry';
 import type { Graph } from '../store/graph';
-import { processorsOf } from './plan';
+import { countsByProcessor } from './plan';
 
 export interface LostReference {
   processor: ProcessorEntity;
@@ -39,7 +39,7 @@ export function lostReferences(graph: Graph, losing: Counts, surviving: Counts):
 
 /** An error's details may quote an ancestor that the step read, so the descendants of these keep only the cause. */
 export async function withdrawQuotes(tx: Tx, graph: Graph, ids: number[]): Promise<void> {
-  const losing = processorsOf(ids);
+  const losing = countsByProcessor(ids);
   const readers = graph.processors.filter(
     // What older settings read is not known.
     (step) => step.settingsVersion > 1 || naming(losing, graph, step.sourceIds, referencesOf(step)).length > 0,

@@ -35,7 +35,7 @@ export async function withDescendants(db: Queryable, found: Found): Promise<Foun
 }
 
 /** How many of these packets each processor made. */
-export function processorsOf(ids: readonly number[]): Map<number, number> {
+export function countsByProcessor(ids: readonly number[]): Map<number, number> {
   const counts = new Map<number, number>();
   for (const id of ids) counts.set(processorIdOf(id), (counts.get(processorIdOf(id)) ?? 0) + 1);
   return counts;

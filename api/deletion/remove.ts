@@ -5,7 +5,7 @@ import { FunnelEntity } from '../db/entities/funnel.entity';
 import { chunkOf, madeBy, processorIdIn } from '../db/ids';
 import { notify } from '../db/notifications';
 import { dropProcessor } from '../funnels/edit-processor';
-import { forgetPackets } from '../packets/search-text';
+import { forgetSearchTexts } from '../packets/search-text';
 import { tableOf } from '../processors/registry';
 import { funnelIdOf, type Graph } from '../store/graph';
 import { forgetMemories } from '../store/memories';
@@ -71,7 +71,7 @@ export function deleteFunnel(db: Database, funnelId: number, confirmation: strin
     const processorIds = new Set(graph.processors.map(({ id }) => id));
     for (const id of processorIds) for (const relative of await removeRows(tx, id)) processorIds.add(relative);
     await forgetMemories(tx, [...processorIds]);
-    await forgetPackets(tx, plan.ids);
+    await forgetSearchTexts(tx, plan.ids);
     await tx.orm.delete(FunnelEntity, funnelId);
     await notify(tx, `funnel:${funnelId}`, ...graph.processors.map(({ id }) => `processor:${id}` as const));
     return plan.ids.length;

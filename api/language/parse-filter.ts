@@ -32,11 +32,6 @@ export function parseFilter(expression: string): Condition {
   return new Parser(expression).whole();
 }
 
-export function comparisonsIn(condition: Condition): Comparison[] {
-  if (condition.type === 'comparison') return [condition];
-  return condition.type === 'not' ? comparisonsIn(condition.operand) : condition.operands.flatMap(comparisonsIn);
-}
-
 function isOneOf({ type, value }: Token, ...keywords: string[]): boolean {
   return (type === 'word' || type === 'symbol') && keywords.includes(value.toUpperCase());
 }

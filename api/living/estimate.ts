@@ -1,9 +1,8 @@
 import type { Database, Queryable } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
-import { loadExistingGraph } from '../deletion/deletion';
-import type { Graph } from '../store/graph';
-import { ratesOf } from './history';
 import { lettersTaken, refuseBadCap } from '../runs/start-run';
+import { loadExistingGraph, type Graph } from '../store/graph';
+import { ratesOf } from './history';
 import { loadOutcomes, splitBy } from './outcomes';
 
 /** Null: unknown, for want of history. */

@@ -5,6 +5,7 @@ import { lastIdOf, madeBy } from '../db/ids';
 import { withDescendants, type Plan } from '../deletion/plan';
 import { childrenOf } from '../deletion/walk';
 import { isSearch } from '../processors/registry';
+import { deletedCountOf } from '../store/chunk';
 
 /**
  * Takes back what a processor made of these inputs, and all below it. Earlier tombstones are left as they are, so a
@@ -26,12 +27,11 @@ export async function planUndoing(
  * other hits, so it has none.
  */
 export async function rejectedInputs(db: Queryable, processor: ProcessorEntity): Promise<Set<number>> {
-  const { id, nextNumber, created, processed, error, filtered } = processor;
-  if (isSearch(processor) || nextNumber === created + processed + error + filtered) return new Set();
+  if (isSearch(processor) || deletedCountOf(processor) === 0) return new Set();
   const { ids } = await oneRow<{ ids: number[] }>(
     db,
     sql`select array(
-      select parent_id from packet where ${madeBy('id', id)} and undone is null
+      select parent_id from packet where ${madeBy('id', processor.id)} and undone is null
       group by parent_id having count(payload) = 0) as ids`,
   );
   return new Set(ids);

@@ -3,7 +3,7 @@ import { UserError } from '../core/errors';
 import type { Queryable } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 
-export const PACKETS_PER_MESSAGE = 500;
+const PACKETS_PER_MESSAGE = 500;
 const EVENTS_PER_READ = 100;
 
 /** All events up to `event` have been delivered, and of the next one the packets below `fromId`. */

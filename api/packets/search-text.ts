@@ -61,7 +61,7 @@ async function lockSearchTexts(tx: Tx, processorIds: number[]): Promise<void> {
 }
 
 /** Call it in the transaction that erases these packets' payloads. */
-export async function forgetPackets(tx: Tx, ids: readonly number[]): Promise<void> {
+export async function forgetSearchTexts(tx: Tx, ids: readonly number[]): Promise<void> {
   const processorIds = [...new Set(ids.map(processorIdOf))];
   await lockSearchTexts(tx, processorIds);
   const searched = await tx.rows<{ id: number }>(
@@ -74,7 +74,7 @@ export async function forgetPackets(tx: Tx, ids: readonly number[]): Promise<voi
 }
 
 /** Drops the search text of deleted processors, of those not searched for a week, and of the oldest past the limit. */
-export async function pruneViews(db: Database): Promise<void> {
+export async function pruneSearchTexts(db: Database): Promise<void> {
   const unwanted = await db.rows<{ id: number }>(sql`
     select processor_id as id from searched_table
     except select id from (

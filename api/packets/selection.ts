@@ -3,7 +3,7 @@ import type { Database } from '../db/database';
 import { CHUNK_SIZE, chunkOf, firstIdOf } from '../db/ids';
 import { STATUS, STATUSES } from '../store/chunk';
 import { packetNumbers, slicesOf } from './scan';
-import { buildSearchText, idsHolding, pruneViews } from './search-text';
+import { buildSearchText, idsHolding, pruneSearchTexts } from './search-text';
 import type { PacketView } from './view';
 import { memoryKey, ViewMemory } from './view-memory';
 
@@ -95,7 +95,7 @@ async function matchingSearch(db: Database, view: PacketView): Promise<Uint8Arra
   if (processor.nextNumber >= LARGE_TABLE) {
     ViewMemory.of(db).buildLater(`search ${processor.id}`, async () => {
       await buildSearchText(db, processor.id);
-      await pruneViews(db);
+      await pruneSearchTexts(db);
     });
   }
   return matches;

@@ -3,8 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { Sql } from 'sql-template-tag';
 import { log } from '../core/log';
 import type { Database } from '../db/database';
-import type { ProcessorEntity } from '../db/entities/processor.entity';
-import { STATUSES } from '../store/chunk';
+import { deletedCountOf } from '../store/chunk';
 import type { PacketView } from './view';
 
 const BYTES = 64 * 1024 ** 2;
@@ -46,10 +45,13 @@ export class ViewMemory {
       .catch((err: unknown) => log.info({ err }, 'A background build for a table view failed'))
       .finally(() => this.waiting.delete(key));
   }
-}
 
-export const deletedCountOf = (processor: ProcessorEntity): number =>
-  STATUSES.reduce((deleted, status) => deleted - processor[status], processor.nextNumber);
+  /** For a read that scans table after table: the build that its first scan asks for would slow the others. */
+  holdBuildsUntil<Result>(read: Promise<Result>): Promise<Result> {
+    this.builds = Promise.allSettled([this.builds, read]).then(() => {});
+    return read;
+  }
+}
 
 /** Names what `expression` gives on the view's packets. Any deletion upstream changes the name. */
 export function memoryKey({ graph, processor }: PacketView, expression: Sql): string {

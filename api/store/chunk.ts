@@ -28,6 +28,13 @@ export interface StatusCounts {
 export type Status = keyof StatusCounts;
 export const STATUSES = ['created', 'processed', 'error', 'filtered'] as const satisfies Status[];
 
+export const totalOf = ({ created, processed, error, filtered }: StatusCounts): number =>
+  created + processed + error + filtered;
+
+/** How many of a processor's packets have ever been deleted. */
+export const deletedCountOf = (processor: StatusCounts & { nextNumber: number }): number =>
+  processor.nextNumber - totalOf(processor);
+
 export interface ChunkRow extends StatusCounts {
   id: number;
   statuses: string;

@@ -56,6 +56,12 @@ export async function loadGraph(db: Queryable, funnelId: number): Promise<Graph>
   return new Graph(await db.orm.find(ProcessorEntity, { where: { funnelId }, order: { position: 'ASC' } }));
 }
 
+export async function loadExistingGraph(db: Queryable, funnelId: number): Promise<Graph> {
+  const [funnel] = await db.rows(sql`select from funnel where id = ${funnelId}`);
+  if (!funnel) throw notFound('funnel', funnelId);
+  return loadGraph(db, funnelId);
+}
+
 export async function funnelIdOf(db: Queryable, processorId: number): Promise<number> {
   const [row] = await db.rows<{ id: number }>(sql`select funnel_id as id from processor where id = ${processorId}`);
   if (!row) throw notFound('processor', processorId);

@@ -3,6 +3,7 @@ import type { ProcessorEntity } from '../../db/entities/processor.entity';
 import { parseId } from '../../db/ids';
 import { addProcessor, updateProcessor } from '../../funnels/edit-processor';
 import { waitingFor } from '../../funnels/waiting';
+import { totalOf } from '../../store/chunk';
 import { payloadOf } from '../common.types';
 import type { Context } from '../context';
 import { funnelById, graphByFunnelId, processorById } from '../loaders';
@@ -52,8 +53,8 @@ export class ProcessorResolver {
   }
 
   @FieldResolver(() => StatusCounts, { description: 'The packets that it created, by status.' })
-  counts(@Root() { created, processed, error, filtered }: ProcessorEntity): StatusCounts {
-    return { total: created + processed + error + filtered, created, processed, error, filtered };
+  counts(@Root() processor: ProcessorEntity): StatusCounts {
+    return { ...processor, total: totalOf(processor) };
   }
 
   @FieldResolver(() => [Waiting], { description: 'One for each source.' })

@@ -9,9 +9,8 @@ import { DeletePacketsPayload, DeletionImpact, DeletionInput, RemovalPayload } f
 
 const requestOf = (input: DeletionInput) => ({ ...input, processorId: parseId(input.processorId) });
 
-async function removalPayload(remove: () => Promise<number>): Promise<RemovalPayload> {
-  return { deleted: 0, ...(await payloadOf(async () => ({ deleted: await remove() }))) };
-}
+const removalPayload = (remove: () => Promise<number>) =>
+  payloadOf(async () => ({ deleted: await remove() }), { deleted: 0 });
 
 @Resolver()
 export class DeletionResolver {

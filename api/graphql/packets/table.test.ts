@@ -1,6 +1,6 @@
 import sql from 'sql-template-tag';
 import { LARGE_TABLE } from '../../packets/selection';
-import { buildSearchText, pruneViews } from '../../packets/search-text';
+import { buildSearchText, pruneSearchTexts } from '../../packets/search-text';
 import { funnelOn, type ApiFunnel } from '../../test/funnel-api';
 import { startTestServer, type TestServer } from '../../test/server';
 
@@ -122,7 +122,7 @@ test('search looks in values at any depth and never in keys, with or without its
   expect([await stored(), await found('елка')]).toEqual([0, [[4]]]);
 
   await server.db.rows(sql`update searched_table set searched_at = now() - interval '8 days'`);
-  await pruneViews(server.db);
+  await pruneSearchTexts(server.db);
   expect(await server.db.rows(sql`select from search_text`)).toEqual([]);
   expect(await found('50')).toEqual([[2]]);
 });
@@ -147,13 +147,13 @@ test('paging under ties during a run repeats no row, and skips none that was the
   await funnel.run({ maxPackets: 300 });
   await funnel.edit('kept', { packetsPerSecond: 600 });
   const run = await funnel.start();
-  const arrivals = server.subscribe(`subscription { runUpdated(id: ${run.id}) { finishedAt } }`);
+  const arrivals = server.subscribe(`subscription { runUpdated(id: ${run.id}) { steps { created } } }`);
   const seen = [];
   for (let after, more = true; more;) {
     const got = await page(funnel, { orderBy: { field: 'v' }, first: 70, after }, 'kept');
     seen.push(...got.ns);
     [after, more] = [got.endCursor, got.hasNextPage];
-    await arrivals.next();
+    await (seen.length === 70 ? arrivals.until(({ runUpdated }) => runUpdated.steps[0].created > 0) : arrivals.next());
   }
   await funnel.finished(run);
   expect(seen).toEqual([...new Set(seen)].sort((a, b) => (a % 3) - (b % 3) || a - b));
