@@ -2,9 +2,8 @@ import sql, { join, raw, type Sql } from 'sql-template-tag';
 import { oneRow, type Database, type Queryable } from '../db/database';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { madeBy } from '../db/ids';
-import { loadExistingGraph } from '../deletion/deletion';
-import { tableOf } from '../processors/registry';
-import type { Graph } from '../store/graph';
+import { endsOf } from '../packets/funnel-ends';
+import { loadExistingGraph } from '../store/graph';
 import { fieldOrigins, rootOrigins } from './origins';
 
 export interface YieldRow {
@@ -86,12 +85,4 @@ export async function yieldQuery(db: Queryable, funnelId: number, { by, first }:
 function valuesOf(figures: string[], values: Record<string, string>): Sql {
   const nothing = (figure: string) => (figure === 'cost' ? 'null::numeric' : 'null::int');
   return raw(figures.map((figure) => `${values[figure] ?? nothing(figure)} as ${figure}`).join());
-}
-
-/** The processors whose packets are leads. A register that is only searched or looked up in has none. */
-function endsOf(graph: Graph): ProcessorEntity[] {
-  const tables = graph.processors.map(tableOf);
-  return graph.processors.filter(
-    ({ id, name, kind }) => kind !== 'input' && graph.consumersOf(id).length === 0 && !tables.includes(name),
-  );
 }

@@ -3,13 +3,16 @@ import type { Database } from '../db/database';
 import type { PacketEntity } from '../db/entities/packet.entity';
 import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { idList, madeBy, processorIdIn, processorIdOf } from '../db/ids';
+import { backlogOf } from '../store/backlog';
+import { deletedCountOf, OUTCOME } from '../store/chunk';
 import type { Graph } from '../store/graph';
+import { endsOf, readerOfTable } from './funnel-ends';
 import { outcomesOf, type Outcome } from './outcomes';
 import { packetsById } from './read-packets';
 import { boundedRows } from './scan';
 import { selectionOf, type Selection } from './selection';
 import { PacketView } from './view';
-import { deletedCountOf } from './view-memory';
+import { ViewMemory } from './view-memory';
 
 export enum TraceEnd {
   ARRIVED = 'ARRIVED',
@@ -36,24 +39,34 @@ type Step = Pick<PacketEntity, 'id' | 'path'> & { deleted?: boolean; undone?: bo
 /** Where did it go? Follows each record that holds the text down every branch, to where it stopped. */
 export async function trace(db: Database, graph: Graph, text: string, limit: number): Promise<Trace[]> {
   if (text.trim() === '') return [];
-  const inFlow = graph.processors.filter(({ id }) => !readerOfTable(graph, id));
-  const traces = await follow(db, graph, await firstHolders(db, graph, inFlow, text, limit), limit);
-  if (traces.length > 0) return traces;
-
-  const registers = graph.processors.filter((processor) => !inFlow.includes(processor));
-  return (await firstHolders(db, graph, registers, text, limit)).map(({ id, path }) => ({
-    ids: [...path, id],
-    end: TraceEnd.NO_OUTPUT,
-    stoppedAt: readerOfTable(graph, processorIdOf(id)),
-    reason: 'It is in the table that this step reads, but no packet of the funnel holds the text.',
-  }));
+  const tracesIn = async (processors: ProcessorEntity[]) => {
+    const starts = await ViewMemory.of(db).holdBuildsUntil(firstHolders(db, graph, processors, text, limit));
+    return follow(db, graph, starts, limit);
+  };
+  // What only fills a table is searched last, so that it cannot use up the limit; a plain register only if need be.
+  const registers = graph.processors.filter(({ id, kind }) => kind === 'input' && readerOfTable(graph, id));
+  const toLeads = graph.withUpstream(endsOf(graph).map(({ id }) => id));
+  const others = graph.processors.filter((other) => !toLeads.includes(other) && !registers.includes(other));
+  const traces = await tracesIn([...toLeads, ...others]);
+  const inFlow = traces.filter((found) => !endsInTable(found));
+  if (inFlow.length > 0) return inFlow;
+  return unmatched(db, graph, traces.length > 0 ? traces : await tracesIn(registers));
 }
 
-/** For a register, which is only matched against: the first processor that does so. */
-function readerOfTable(graph: Graph, processorId: number): ProcessorEntity | undefined {
-  const { name, sourceIds } = graph.get(processorId);
-  if (sourceIds.length > 0 || graph.consumersOf(processorId).length > 0) return undefined;
-  return graph.processors.find(({ config }) => 'table' in config && config.table === name);
+const endsInTable = ({ end, stoppedAt }: Trace) => end === TraceEnd.ARRIVED && stoppedAt !== undefined;
+
+/** For records that got as far as a table, and that its reader has not brought into the funnel. */
+async function unmatched(db: Database, graph: Graph, traces: Trace[]): Promise<Trace[]> {
+  const toCome = new Set<ProcessorEntity | undefined>();
+  for (const reader of new Set(traces.flatMap(({ stoppedAt }) => stoppedAt ?? []))) {
+    for (const step of graph.withUpstream([reader.id])) {
+      if (step.kind !== 'input' && (await backlogOf(db, step, OUTCOME.pending)) > 0) toCome.add(reader);
+    }
+  }
+  const reason = 'It is in the table that this step reads, but no packet of the funnel holds the text.';
+  return traces.map((found) =>
+    toCome.has(found.stoppedAt) ? { ...found, end: TraceEnd.WAITING } : { ...found, end: TraceEnd.NO_OUTPUT, reason },
+  );
 }
 
 /** Packets that hold the text while none of their ancestors does. */
@@ -94,7 +107,7 @@ async function follow(db: Database, graph: Graph, starts: Step[], limit: number)
       db,
       sql`select id, path, parent_id as "parentId", deleted, undone from (
           select id, path, parent_id, payload is null as deleted, undone,
-            row_number() over (partition by parent_id, id >> 32 order by undone nulls first, id) as place
+            row_number() over (partition by parent_id, ${processorIdIn('id')} order by undone nulls first, id) as place
           from packet where parent_id = any(${idList(ids)})
         ) child where place <= ${limit} order by undone nulls first, parent_id, id`,
     );
@@ -124,7 +137,8 @@ function traceOfDeleted(graph: Graph, ids: number[]): Trace {
 
 function endingsOf(graph: Graph, { id }: Step, outcomes: Outcome[] = [], children: Step[]): Ending[] {
   const consumers = graph.consumersOf(processorIdOf(id));
-  if (consumers.length === 0) return [{ end: TraceEnd.ARRIVED }];
+  // Where it has arrived only in a table, `trace` decides what to tell of it.
+  if (consumers.length === 0) return [{ end: TraceEnd.ARRIVED, stoppedAt: readerOfTable(graph, processorIdOf(id)) }];
   return consumers.flatMap((stoppedAt): Ending[] => {
     const { status, reason } = outcomes.find(({ processor }) => processor === stoppedAt) ?? {};
     if (status === undefined) return [{ end: TraceEnd.WAITING, stoppedAt }];

@@ -105,15 +105,39 @@ test('outcomes give their reasons, and never a deleted value', async () => {
   expect(await reason()).toContain('(queries.vip is absent)');
 });
 
-test('a trace tells where each record stopped', async () => {
-  const funnel = await leadsFunnel();
-  const trace = async (text: string, first = 50) => {
+function tracerOf(funnel: ApiFunnel) {
+  return async (text: string, first = 50) => {
     const fields = 'end stoppedAt { name } path { id }';
     const traces = await funnel.ask(
       `{ trace(funnelId: ${funnel.id}, text: "${text}", first: ${first}) { ${fields} } }`,
     );
     return traces.map(({ end, stoppedAt, path }) => `${end} ${stoppedAt?.name ?? '-'} ${path.length}`);
   };
+}
+
+test('a record has not arrived while a step has yet to read it, or when it is only in a table', async () => {
+  const funnel = await funnelOn(server, [
+    { name: 'register', kind: 'input' },
+    { name: 'known', kind: 'filter', sources: ['register'], filter: '{{inn}} != 4' },
+    { name: 'queries', kind: 'input' },
+    { name: 'found', kind: 'table-search', sources: ['queries'], config: { table: 'known', query: '{{query}}' } },
+  ]);
+  const trace = tracerOf(funnel);
+  await funnel.add('register', REGISTER);
+  await funnel.add('queries', [{ query: 'soft' }]);
+  expect(await trace('Alpha')).toEqual(['WAITING known 1']);
+  await funnel.run({ only: 'known' });
+  expect(await trace('Alpha')).toEqual(['WAITING found 2']);
+  await funnel.run();
+  expect(await trace('Alpha')).toEqual(['ARRIVED - 2']);
+  expect(await trace('Alpha', 1)).toEqual(['ARRIVED - 2']);
+  expect(await trace('Delta')).toEqual(['FILTERED known 1']);
+  expect(await trace('Omega')).toEqual(['NO_OUTPUT found 2']);
+});
+
+test('a trace tells where each record stopped', async () => {
+  const funnel = await leadsFunnel();
+  const trace = tracerOf(funnel);
   expect(await trace('ALPHA')).toEqual(['ARRIVED - 5']);
   expect(await trace('soft')).toEqual(['FILTERED unique 2', 'ERROR valid 3', 'FILTERED leads 4', 'ARRIVED - 5']);
   expect(await trace('soft', 2)).toHaveLength(2);

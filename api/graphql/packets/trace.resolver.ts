@@ -1,7 +1,7 @@
 import { Arg, Ctx, Field, ID, Int, ObjectType, Query, registerEnumType, Resolver } from 'type-graphql';
-import type { PacketEntity } from '../../db/entities/packet.entity';
 import type { ProcessorEntity } from '../../db/entities/processor.entity';
 import { pageSizeOf } from '../../packets/paging';
+import type { LivePacket } from '../../packets/read-packets';
 import { trace, TraceEnd } from '../../packets/trace';
 import type { Context } from '../context';
 import { Processor } from '../funnels/processor.types';
@@ -11,7 +11,7 @@ import { Packet } from './packet.types';
 registerEnumType(TraceEnd, {
   name: 'TraceEnd',
   valuesConfig: {
-    ARRIVED: { description: 'It reached a processor that has no consumers.' },
+    ARRIVED: { description: 'It reached a processor that no other reads.' },
     WAITING: { description: '`stoppedAt` has not taken it yet.' },
     NO_OUTPUT: { description: '`stoppedAt` made nothing of it, as in a search without hits.' },
     DELETED: { description: 'The packet that `stoppedAt` made of it was deleted.' },
@@ -20,7 +20,7 @@ registerEnumType(TraceEnd, {
 
 @ObjectType({ description: 'One branch of what became of a record.' })
 class Trace {
-  @Field(() => [Packet], { description: 'Root first, ending with the last packet.' }) path!: PacketEntity[];
+  @Field(() => [Packet], { description: 'Root first, ending with the last packet.' }) path!: LivePacket[];
   @Field(() => TraceEnd) end!: TraceEnd;
   @Field(() => Processor, { nullable: true, description: 'The consumer that took it no further.' })
   stoppedAt?: ProcessorEntity;
