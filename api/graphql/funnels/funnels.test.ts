@@ -48,7 +48,7 @@ describe('a funnel file', () => {
     const table = { name: 'yes', kind: 'input' };
     const own = {
       name: '007',
-      schedule: { cron: '0 9 * * 1', timeZone: 'Asia/Tokyo' },
+      schedule: { cron: '0 9 29 2 *', timeZone: 'Asia/Tokyo' },
       autoRun: { budget: { cost: 2 } },
     };
     const funnel = await apply({ ...own, processors: [found, big, table, rows] });
@@ -134,12 +134,15 @@ test('turning autoRun on takes the input that waits, and funnelUpdated shows it 
   const funnel = await funnelOn(server, [rows, big]);
   await funnel.add('rows', [{ n: 1 }, { n: 2 }]);
   const updates = server.subscribe(`subscription { funnelUpdated(id: ${funnel.id}) {
-    version activeRuns { id } processors { counts { total filtered } waiting { source { name } count } } } }`);
+    version activeRuns { id } runs { nodes { finishedAt } }
+    processors { counts { total filtered } waiting { source { name } count } } } }`);
   expect((await updates.next()).funnelUpdated.processors[1].waiting).toEqual([{ source: { name: 'rows' }, count: 2 }]);
 
   await update(funnel.id, { autoRun: {} });
   const { funnelUpdated } = await updates.until(
-    ({ funnelUpdated: { processors, activeRuns } }) => processors[1].counts.total > 0 && activeRuns.length === 0,
+    // An event's fields are read side by side, so each may be from before the run or after it.
+    ({ funnelUpdated: { processors, runs, activeRuns } }) =>
+      processors[1].counts.total > 0 && runs.nodes[0]?.finishedAt && activeRuns.length === 0,
   );
   expect(funnelUpdated).toMatchObject({
     version: 2,
