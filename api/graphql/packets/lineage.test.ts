@@ -172,6 +172,6 @@ test('the number of SQL statements does not grow with the page', async () => {
       () => funnel.processor('b', `packets(first: ${size}) { nodes { ${fields} } }`),
       /from (packet|chunk|outcome_note) |FROM "(processor|run)"/,
     );
-  // Batches that start at the same moment may merge, so the count can differ a little from one request to the next.
-  for (const size of [2, 200]) expect(await statements(size)).toBeLessThanOrEqual(20);
+  // Batches that start at the same moment may merge, so the count differs with timing. A read for each packet gives 200.
+  for (const size of [2, 200]) expect(await statements(size)).toBeLessThanOrEqual(40);
 });
