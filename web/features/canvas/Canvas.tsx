@@ -40,10 +40,11 @@ export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
   const t = useMessages(messages);
   const client = useApolloClient();
   const { canEdit } = useViewer();
+  const scheme = useComputedColorScheme();
   const { send } = useAction(useNotifyError());
   const { links, positions } = useLayout(funnel);
   const entryId = links.find(({ table }) => !table)?.source;
-  const { ref, setFlow, bringIntoView, keepView } = useViewport(positions, openId ?? entryId);
+  const { ref, setFlow, firstView, bringIntoView, keepView } = useViewport(positions, openId ?? entryId);
   const byId = new Map(funnel.processors.map((processor) => [processor.id, processor]));
 
   /** The share done, of each processor that a run is at work on. */
@@ -90,42 +91,45 @@ export function Canvas({ funnel, openId, onOpen, onAddAfter }: CanvasProps) {
 
   return (
     <section ref={ref} onFocus={bringIntoView} aria-label={t('canvas')} style={{ flex: 1, minHeight: 0 }}>
-      <ReactFlow
-        className={classes.canvas}
-        nodes={nodes}
-        edges={edges}
-        nodeTypes={nodeTypes}
-        onInit={setFlow}
-        onMove={(gesture) => gesture && keepView()}
-        onConnect={connect}
-        isValidConnection={canConnect}
-        forceColorMode={useComputedColorScheme()}
-        minZoom={ZOOM.least}
-        nodesDraggable={false}
-        nodesFocusable={false}
-        edgesFocusable={false}
-        elementsSelectable={false}
-        zoomOnDoubleClick={false}
-        panOnScroll
-        deleteKeyCode={null}
-        panActivationKeyCode={null}
-        ariaLabelConfig={{
-          'controls.ariaLabel': t('zoom'),
-          'controls.zoomIn.ariaLabel': t('zoomIn'),
-          'controls.zoomOut.ariaLabel': t('zoomOut'),
-          'controls.fitView.ariaLabel': t('fit'),
-        }}
-      >
-        <Background gap={20} color="var(--mantine-color-default-border)" />
-        <Controls
-          onZoomIn={keepView}
-          onZoomOut={keepView}
-          position="bottom-right"
-          style={{ marginBottom: 28 }}
-          showInteractive={false}
-          fitViewOptions={{ maxZoom: ZOOM.mostWhenFitting, padding: `${PADDING}px` }}
-        />
-      </ReactFlow>
+      {firstView && (
+        <ReactFlow
+          className={classes.canvas}
+          nodes={nodes}
+          edges={edges}
+          nodeTypes={nodeTypes}
+          defaultViewport={firstView}
+          onInit={setFlow}
+          onMove={(gesture) => gesture && keepView()}
+          onConnect={connect}
+          isValidConnection={canConnect}
+          forceColorMode={scheme}
+          minZoom={ZOOM.least}
+          nodesDraggable={false}
+          nodesFocusable={false}
+          edgesFocusable={false}
+          elementsSelectable={false}
+          zoomOnDoubleClick={false}
+          panOnScroll
+          deleteKeyCode={null}
+          panActivationKeyCode={null}
+          ariaLabelConfig={{
+            'controls.ariaLabel': t('zoom'),
+            'controls.zoomIn.ariaLabel': t('zoomIn'),
+            'controls.zoomOut.ariaLabel': t('zoomOut'),
+            'controls.fitView.ariaLabel': t('fit'),
+          }}
+        >
+          <Background gap={20} color="var(--mantine-color-default-border)" />
+          <Controls
+            onZoomIn={keepView}
+            onZoomOut={keepView}
+            position="bottom-right"
+            style={{ marginBottom: 28 }}
+            showInteractive={false}
+            fitViewOptions={{ maxZoom: ZOOM.mostWhenFitting, padding: `${PADDING}px` }}
+          />
+        </ReactFlow>
+      )}
     </section>
   );
 }
