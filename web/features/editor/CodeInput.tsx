@@ -4,7 +4,7 @@ import { Compartment, EditorState } from '@codemirror/state';
 import { EditorView, placeholder as showPlaceholder } from '@codemirror/view';
 import { ActionIcon, Tooltip } from '@mantine/core';
 import { IconBraces } from '@tabler/icons-react';
-import { useEffect, useEffectEvent, useRef } from 'react';
+import { useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { useMessages } from '@/lib/i18n';
 import classes from './editor.module.css';
 import { editorExtensions } from './extensions';
@@ -79,7 +79,8 @@ export function CodeInput(props: CodeInputProps) {
     if (props.autoFocus) view.current?.focus();
   }, [props.autoFocus]);
 
-  useEffect(() => {
+  // At the commit itself: any later, another key may have been typed, and this would take it back.
+  useLayoutEffect(() => {
     const doc = view.current?.state.doc;
     if (doc && doc.toString() !== value)
       view.current?.dispatch({ changes: { from: 0, to: doc.length, insert: value } });

@@ -77,7 +77,8 @@ export function RunHistory({ funnel, after }: { funnel: Funnel; after?: string |
     // An answer that is on its way may be older than the change that asks for a new one.
     context: { queryDeduplication: false },
   });
-  useDidUpdate(() => void refetch().catch(() => undefined), [funnel.latest.totalCount, funnel.activeRuns.length]);
+  const [newest] = funnel.latest.nodes;
+  useDidUpdate(() => void refetch().catch(() => undefined), [newest?.id, newest?.finishedAt, funnel.activeRuns.length]);
 
   const runs = data?.funnel?.runs;
   if (error) return <ErrorState error={error} onRetry={() => refetch()} />;
