@@ -61,36 +61,46 @@ interface PacketRowProps {
   onTick: (index: number, range: boolean) => void;
 }
 
+type LeadCellProps = Pick<PacketRowProps, 'row' | 'index' | 'number' | 'ticked' | 'onTick'> & { active: boolean };
+
+/** The dearest cell to draw, and one that scrolling sideways leaves as it is. */
+const LeadCell = memo(function LeadCell({ row, index, number, ticked, active, onTick }: LeadCellProps) {
+  const t = useMessages(messages);
+  const serverText = useServerText();
+  return (
+    <td
+      id={cellId({ row: index, column: -1 })}
+      className={classes.lead}
+      title={row.error ? serverText(row.error) : undefined}
+      aria-colindex={1}
+      data-active={active || undefined}
+    >
+      <div>
+        <label className={classes.tick}>
+          <input
+            type="checkbox"
+            tabIndex={-1}
+            aria-label={t('selectRow', { number: String(number) })}
+            checked={ticked}
+            onChange={({ nativeEvent }) => onTick(index, (nativeEvent as PointerEvent).shiftKey)}
+          />
+        </label>
+        <span className={classes.place}>{number}</span>
+        <StatusBadge status={row.status} className={classes.status} />
+        {row.stale && <IconHistory size={15} className={classes.stale} role="img" title={t('stale')} />}
+      </div>
+    </td>
+  );
+});
+
 export const PacketRow = memo(function PacketRow(props: PacketRowProps) {
   const { row, index, number, columns, columnIndexes, frozen, activeColumn, ticked, opened, onTick } = props;
-  const t = useMessages(messages);
   const serverText = useServerText();
   const valueAt = (column: SizedColumn) =>
     column.reference === REASON ? serverText(summaryOf(valueIn(row, column))) : valueIn(row, column);
   return (
     <tr aria-rowindex={number + 1} aria-selected={ticked} aria-current={opened || undefined} data-packet={row.id}>
-      <td
-        id={cellId({ row: index, column: -1 })}
-        className={classes.lead}
-        title={row.error ? serverText(row.error) : undefined}
-        aria-colindex={1}
-        data-active={activeColumn === -1 || undefined}
-      >
-        <div>
-          <label className={classes.tick}>
-            <input
-              type="checkbox"
-              tabIndex={-1}
-              aria-label={t('selectRow', { number: String(number) })}
-              checked={ticked}
-              onChange={({ nativeEvent }) => onTick(index, (nativeEvent as PointerEvent).shiftKey)}
-            />
-          </label>
-          <span className={classes.place}>{number}</span>
-          <StatusBadge status={row.status} className={classes.status} />
-          {row.stale && <IconHistory size={15} className={classes.stale} role="img" title={t('stale')} />}
-        </div>
-      </td>
+      <LeadCell row={row} index={index} number={number} ticked={ticked} onTick={onTick} active={activeColumn === -1} />
       {columnIndexes.map((column, place) => {
         const shown = columns[column];
         return (
