@@ -7,7 +7,7 @@ import { errorCode } from './errors';
 
 const RETRY_MILLISECONDS = { first: 250, longest: 3000 };
 
-export const connectionState = makeVar<'connecting' | 'connected' | 'lost'>('connecting');
+export const socketState = makeVar<'connecting' | 'connected' | 'lost'>('connecting');
 export const reconnectCount = makeVar(0);
 export const signedOut = makeVar(false);
 
@@ -25,15 +25,15 @@ export function openSocket(): Client {
       new Promise((resolve) =>
         setTimeout(resolve, Math.min(RETRY_MILLISECONDS.first * 2 ** retries, RETRY_MILLISECONDS.longest)),
       ),
-    onNonLazyError: () => connectionState('lost'),
+    onNonLazyError: () => socketState('lost'),
     on: {
       connected() {
-        if (connectionState() === 'lost') reconnectCount(reconnectCount() + 1);
-        connectionState('connected');
+        if (socketState() === 'lost') reconnectCount(reconnectCount() + 1);
+        socketState('connected');
       },
       closed(event) {
         if ((event as CloseEvent).code === CloseCode.Forbidden) signedOut(true);
-        connectionState('lost');
+        socketState('lost');
       },
     },
   }));

@@ -3,12 +3,12 @@ import { useApolloClient, useReactiveVar } from '@apollo/client/react';
 import { useDidUpdate } from '@mantine/hooks';
 import { useEffect, useEffectEvent } from 'react';
 import { defer, map, retry, tap } from 'rxjs';
-import { connectionState, reconnectCount } from './apollo';
+import { socketState, reconnectCount } from './apollo';
 
 const RESUBSCRIBE_MILLISECONDS = 3000;
 
-export function useConnection() {
-  return { state: useReactiveVar(connectionState), reconnects: useReactiveVar(reconnectCount) };
+export function useSocket() {
+  return { state: useReactiveVar(socketState), reconnects: useReactiveVar(reconnectCount) };
 }
 
 interface LiveOptions<Data, Variables> {
@@ -17,8 +17,8 @@ interface LiveOptions<Data, Variables> {
   /** Read at each start, reconnects included, so it can give the latest cursor. */
   variables: () => Variables;
   onData?: (data: Data) => void;
-  /** The server ended or refused it: what it watched may be gone. */
-  onEnd?: () => void;
+  /** The server ended it, or refused it with `error`: what it watched may be gone. */
+  onEnd?: (error?: unknown) => void;
   /** Keeps the messages out of Apollo's cache. */
   noCache?: boolean;
 }
@@ -29,12 +29,12 @@ export function useLive<Data, Variables extends OperationVariables>(
   { key, variables, onData, onEnd, noCache }: LiveOptions<Data, Variables>,
 ): void {
   const client = useApolloClient();
-  const { state, reconnects } = useConnection();
+  const { state, reconnects } = useSocket();
   const start = useEffectEvent(() =>
     client.subscribe({ query, variables: variables(), fetchPolicy: noCache ? 'no-cache' : undefined }),
   );
   const deliver = useEffectEvent((data: Data) => onData?.(data));
-  const end = useEffectEvent(() => onEnd?.());
+  const end = useEffectEvent((error?: unknown) => onEnd?.(error));
 
   useEffect(() => {
     if (key === null || state !== 'connected') return;
@@ -44,7 +44,7 @@ export function useLive<Data, Variables extends OperationVariables>(
           if (result.error) throw result.error;
           return result.data as Data;
         }),
-        tap({ error: () => end(), complete: () => end() }),
+        tap({ error: (error) => end(error), complete: () => end() }),
         retry({ delay: RESUBSCRIBE_MILLISECONDS }),
       )
       .subscribe((data) => deliver(data));
@@ -54,7 +54,7 @@ export function useLive<Data, Variables extends OperationVariables>(
 
 /** For data without a subscription, which may have changed or failed to load while the server was away. */
 export function useRefetchOnReconnect(refetch: (() => Promise<unknown>) | undefined): void {
-  const { reconnects } = useConnection();
+  const { reconnects } = useSocket();
   // A failure shows as the query's own error.
   useDidUpdate(() => void refetch?.().catch(() => undefined), [reconnects]);
 }

@@ -3,7 +3,8 @@ import { Checkbox, Group, Input, PasswordInput, Select, TextInput } from '@manti
 import { useState } from 'react';
 import { useMessages } from '@/lib/i18n';
 import { useAction } from '@/lib/use-action';
-import { FormDialog, useFieldErrors } from '@/ui/FormDialog';
+import { useFieldErrors } from '@/ui/form-errors';
+import { FormDialog } from '@/ui/FormDialog';
 import { commonMessages } from '@/ui/messages';
 import { OptionalNumber } from '@/ui/OptionalNumber';
 import { KnownServices } from './KnownServices';

@@ -20,20 +20,16 @@ export function KnownServices({ onPick }: { onPick: (service: { name: string; ba
       <Text size="sm" c="dimmed" mr={4}>
         {t('knownServices')}
       </Text>
-      {SERVICES.map(({ title, name, kind }) => {
-        const baseUrl = kinds.get(kind)?.defaultBaseUrl;
-        return (
-          <Button
-            key={name}
-            variant="default"
-            size="compact-sm"
-            disabled={!baseUrl}
-            onClick={() => baseUrl && onPick({ name, baseUrl })}
-          >
-            {title}
-          </Button>
-        );
-      })}
+      {SERVICES.map(({ title, name, kind }) => (
+        <Button
+          key={name}
+          variant="default"
+          size="compact-sm"
+          onClick={() => onPick({ name, baseUrl: kinds.get(kind)?.defaultBaseUrl ?? '' })}
+        >
+          {title}
+        </Button>
+      ))}
     </Group>
   );
 }

@@ -3,9 +3,7 @@ import { Box, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { useState } from 'react';
 import { BudgetFields, budgetIfAny, budgetInput } from '@/features/runs/BudgetFields';
-import type { UserError } from '@/lib/errors';
 import { useMessages } from '@/lib/i18n';
-import { useAction } from '@/lib/use-action';
 import { useRequest } from '@/lib/use-request';
 import { FormDialog } from '@/ui/FormDialog';
 import { ErrorState, LoadingState } from '@/ui/states';
@@ -13,19 +11,7 @@ import { ImpactSummary } from './ImpactSummary';
 import { messages } from './messages';
 import { operationsFor, type Choices, type DeletionTarget } from './operations';
 import { PacketChoices } from './PacketChoices';
-
-export type { DeletionTarget };
-
-/** Sends a confirmation. If other packets would go by now, it asks for a new preview and says why. */
-export function useConfirmation(previewAgain: () => unknown) {
-  const t = useMessages(messages);
-  const isOutdated = ({ code }: UserError) => code === 'IMPACT_CHANGED';
-  const action = useAction((error) => isOutdated(error) && previewAgain());
-  const errors = action.errors.map((error) =>
-    isOutdated(error) ? { code: 'OUTDATED', message: t('changed') } : error,
-  );
-  return { ...action, errors };
-}
+import { useConfirmation } from './use-confirmation';
 
 interface DeletionDialogProps {
   target: DeletionTarget;

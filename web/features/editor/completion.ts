@@ -7,13 +7,8 @@ import {
   type CompletionResult,
 } from '@codemirror/autocomplete';
 import { graphql } from '@/lib/graphql';
-import { expectationAt, type Expectation, type Mode } from './syntax';
-
-export const FieldsQuery = graphql(`
-  query AvailableFields($funnelId: ID!, $sourceIds: [ID!]!) {
-    availableFields(funnelId: $funnelId, sourceIds: $sourceIds)
-  }
-`);
+import { FieldsQuery } from './fields-query';
+import { expectationAt, quoted, type Expectation, type Mode } from './syntax';
 
 const ValuesQuery = graphql(`
   query FrequentValues($funnelId: ID!, $sourceIds: [ID!]!, $reference: String!) {
@@ -85,7 +80,7 @@ async function optionsFor(expected: Expectation, scope: CompletionScope): Promis
       return (data?.frequentValues ?? [])
         .filter(({ value }) => typeof value !== 'object')
         .map(({ value, count }) => {
-          const label = typeof value === 'string' ? `"${value.replace(/["\\]/g, '\\$&')}"` : String(value);
+          const label = typeof value === 'string' ? quoted(value) : String(value);
           return { label, detail: String(count), apply: replacing(/^"/, label) };
         });
     }

@@ -11,6 +11,9 @@ export const TOKENS: Record<Mode, RegExp> = {
   filter: new RegExp(`(?<reference>${REFERENCE})|(?<text>${QUOTED})|(?<number>${NUMBER})|(?<keyword>${KEYWORD})`, 'gi'),
 };
 
+/** A text as a filter's value. */
+export const quoted = (text: string) => `"${text.replace(/["\\]/g, '\\$&')}"`;
+
 export function referencesIn(filter: string): string[] {
   const found = [...filter.matchAll(TOKENS.filter)].map((match) => match.groups?.reference?.slice(2, -2).trim());
   return [...new Set(found.filter((reference): reference is string => Boolean(reference)))];

@@ -1,5 +1,6 @@
 import { skipToken, useQuery } from '@apollo/client/react';
 import { useDebouncedValue } from '@mantine/hooks';
+import { PacketLinkFragment } from '@/features/packets/PacketLink';
 import { graphql, type ResultOf } from '@/lib/graphql';
 import { ProblemFragment } from './problem-text';
 import { referencesIn, type Mode } from './syntax';
@@ -21,31 +22,17 @@ const FilterPreviewQuery = graphql(
         passing
         sampled
         passingSamples {
-          id
-          payload
-          processor {
-            id
-            columns {
-              name
-            }
-          }
+          ...PacketLink
           values(references: $references)
         }
         failingSamples {
-          id
-          payload
-          processor {
-            id
-            columns {
-              name
-            }
-          }
+          ...PacketLink
           values(references: $references)
         }
       }
     }
   `,
-  [ProblemFragment],
+  [ProblemFragment, PacketLinkFragment],
 );
 
 const TemplatePreviewQuery = graphql(

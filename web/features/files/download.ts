@@ -1,4 +1,4 @@
-import { changeParams, type ParamChanges } from '@/features/packets/view';
+import { paramsOf, type ParamChanges } from '@/lib/params';
 
 const LONGEST_ADDRESS = 8000;
 
@@ -17,7 +17,7 @@ export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
 
 /** Lets the browser stream the file to disk, so that it shows the progress and any failure itself. */
 export function download(path: string, parameters: ParamChanges): void {
-  const query = changeParams(new URLSearchParams(), parameters);
+  const query = paramsOf(parameters);
   const href = `${path}?${query}`;
   if (href.length <= LONGEST_ADDRESS) return Object.assign(document.createElement('a'), { href, download: '' }).click();
 

@@ -1,4 +1,4 @@
-import { changeParams, type ParamChanges } from '@/features/packets/view';
+import { paramsOf, type ParamChanges } from '@/lib/params';
 
 const PREVIEW_BYTES = 1_000_000;
 
@@ -51,7 +51,7 @@ export interface Progress {
 
 function queryFor(file: File, { types, force, ...options }: ImportOptions, more: ParamChanges) {
   const typed = types && JSON.stringify(types);
-  return changeParams(new URLSearchParams(), {
+  return paramsOf({
     name: file.name,
     ...options,
     types: typed,

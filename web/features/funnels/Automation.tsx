@@ -9,7 +9,7 @@ import { useFormats } from '@/lib/formats';
 import { useLocale, useMessages } from '@/lib/i18n';
 import { useAction } from '@/lib/use-action';
 import { useViewer } from '@/lib/viewer';
-import { ErrorList, useFieldErrors } from '@/ui/FormDialog';
+import { ErrorList, useFieldErrors } from '@/ui/form-errors';
 import { commonMessages } from '@/ui/messages';
 import classes from './funnels.module.css';
 import type { Funnel } from './live-funnel';

@@ -3,11 +3,10 @@ import { IconEraser } from '@tabler/icons-react';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { DeletionDialog } from '@/features/deletion/DeletionDialog';
-import { RunButtons } from '@/features/runs/RunControls';
+import { RunButtons } from '@/features/runs/RunButtons';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
 import { useViewer } from '@/lib/viewer';
-import { commonMessages } from '@/ui/messages';
 import { PageHeader } from '@/ui/PageHeader';
 import { AutomationMarks } from './AutomationMarks';
 import { FunnelMenu } from './FunnelMenu';
@@ -16,7 +15,6 @@ import { messages } from './messages';
 
 export function FunnelHeader({ funnel }: { funnel: Funnel }) {
   const t = useMessages(messages);
-  const common = useMessages(commonMessages);
   const router = useRouter();
   const { canEdit } = useViewer();
   const [clearing, setClearing] = useState(false);
@@ -24,7 +22,7 @@ export function FunnelHeader({ funnel }: { funnel: Funnel }) {
   return (
     <PageHeader
       title={funnel.name}
-      crumbs={[{ label: common('funnels'), href: routes.funnels }]}
+      within="funnels"
       badge={
         <>
           <FunnelMenu funnel={funnel} onDeleted={() => router.push(routes.funnels)} />

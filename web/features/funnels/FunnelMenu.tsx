@@ -10,7 +10,8 @@ import { routes } from '@/lib/routes';
 import { useAction } from '@/lib/use-action';
 import { useViewer } from '@/lib/viewer';
 import { useNotifyError } from '@/ui/error-text';
-import { FormDialog, useNameErrors } from '@/ui/FormDialog';
+import { useNameErrors } from '@/ui/form-errors';
+import { FormDialog } from '@/ui/FormDialog';
 import type { Funnel } from './live-funnel';
 import { messages } from './messages';
 import { CopyFunnel, UpdateFunnel } from './operations';
@@ -45,8 +46,7 @@ function NameDialog({
 
   async function rename() {
     const variables = { id, version, changes: { name } };
-    // The list is not live, so after a conflict it must learn the new version.
-    if (await send(client.mutate({ mutation: UpdateFunnel, variables, refetchQueries: 'active' }))) onClose();
+    if (await send(client.mutate({ mutation: UpdateFunnel, variables }))) onClose();
   }
 
   async function copy() {

@@ -5,11 +5,10 @@ import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import { download, FORMAT_NAMES, FORMATS } from '@/features/files/download';
 import { messages as fileMessages } from '@/features/files/messages';
-import { changeParams } from '@/features/packets/view';
 import { useFormats } from '@/lib/formats';
 import { useMessages } from '@/lib/i18n';
+import { changeParams } from '@/lib/params';
 import { routes } from '@/lib/routes';
-import { commonMessages } from '@/ui/messages';
 import { PageHeader } from '@/ui/PageHeader';
 import { EmptyState, ErrorState, LoadingState, MissingState } from '@/ui/states';
 import { messages } from './messages';
@@ -92,7 +91,6 @@ function ExportMenu({ funnelId, by }: { funnelId: string; by: string | null }) {
 
 export function YieldPage() {
   const t = useMessages(messages);
-  const common = useMessages(commonMessages);
   const params = useSearchParams();
   const [funnelId, by] = [params.get('funnel') ?? '', params.get('by')];
   const about = useQuery(YieldFunnelQuery, { variables: { id: funnelId }, fetchPolicy: 'no-cache' });
@@ -104,14 +102,10 @@ export function YieldPage() {
   if (!funnel) return <MissingState found={funnel} error={about.error} onRetry={about.refetch} />;
 
   const fields = funnel.processors.flatMap(({ name, columns }) => columns.map((column) => `${name}.${column.name}`));
-  const crumbs = [
-    { label: common('funnels'), href: routes.funnels },
-    { label: funnel.name, href: routes.funnel(funnelId) },
-  ];
   return (
     <Container size="xl" py="xs" pb="xl">
       <Stack>
-        <PageHeader title={t('yield')} crumbs={crumbs}>
+        <PageHeader title={t('yield')} within={funnel}>
           {/* A failure shows as the query's own error. */}
           <Button
             variant="default"

@@ -4,12 +4,11 @@ import Link from 'next/link';
 import type { DeletionTarget } from '@/features/deletion/operations';
 import type { Funnel, Processor } from '@/features/funnels/live-funnel';
 import { KindIcon } from '@/features/processors/KindIcon';
-import { RunButtons } from '@/features/runs/RunControls';
+import { RunButtons } from '@/features/runs/RunButtons';
 import { useFormats } from '@/lib/formats';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
 import { useViewer } from '@/lib/viewer';
-import { commonMessages } from '@/ui/messages';
 import { PageHeader } from '@/ui/PageHeader';
 import { messages } from './messages';
 
@@ -56,15 +55,10 @@ export function DataHeader({
   onDelete: (target: DeletionTarget) => void;
 }) {
   const t = useMessages(messages);
-  const common = useMessages(commonMessages);
   const { canEdit } = useViewer();
   const { id: processorId, name } = processor;
-  const crumbs = [
-    { label: common('funnels'), href: routes.funnels },
-    { label: funnel.name, href: routes.funnel(funnel.id) },
-  ];
   return (
-    <PageHeader title={name} crumbs={crumbs} badge={<ProcessorSwitch funnel={funnel} currentId={processorId} />}>
+    <PageHeader title={name} within={funnel} badge={<ProcessorSwitch funnel={funnel} currentId={processorId} />}>
       <RunButtons funnel={funnel} />
       <Menu>
         <Menu.Target>

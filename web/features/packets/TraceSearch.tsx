@@ -5,13 +5,13 @@ import { useSearchParams } from 'next/navigation';
 import { Fragment, useState } from 'react';
 import { graphql, type ResultOf } from '@/lib/graphql';
 import { useMessages } from '@/lib/i18n';
+import { changeParams } from '@/lib/params';
 import { EmptyState, ErrorState, LoadingState } from '@/ui/states';
 import { useReturnFocus } from '@/ui/use-return-focus';
 import { messages } from './lineage/messages';
 import { OutcomeFragment, OutcomeReason } from './lineage/OutcomeReason';
 import { PacketLink, PacketLinkFragment } from './PacketLink';
 import { labelOf } from './values';
-import { changeParams } from './view';
 
 const SHOWN_TRACES = 20;
 const END_COLORS = {

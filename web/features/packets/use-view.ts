@@ -1,8 +1,9 @@
 import { useLocalStorage } from '@mantine/hooks';
 import { useSearchParams } from 'next/navigation';
 import { useCallback, useMemo } from 'react';
+import { changeParams, type ParamChanges } from '@/lib/params';
 import { DEFAULT_LAYOUT } from './table/column-layout';
-import { changeParams, FIRST_PAGE, NO_NARROWING, readView, type ParamChanges } from './view';
+import { FIRST_PAGE, NO_NARROWING, readView } from './view';
 
 const NEW_ORDERING = [...Object.keys(NO_NARROWING), 'sort', 'size'];
 

@@ -33,9 +33,6 @@ export interface View extends Narrowing {
   position: Position;
 }
 
-/** New values for URL parameters; an empty one is removed. */
-export type ParamChanges = Record<string, string | string[] | null | undefined>;
-
 export const FIRST_PAGE = { after: null, before: null, last: null };
 export const NO_NARROWING = { status: null, search: null, filter: null, run: null, errorCause: null, stale: null };
 
@@ -63,15 +60,6 @@ function readPosition(params: URLSearchParams, size: number): Position {
   return last > 0 ? { last: Math.min(last, size) } : {};
 }
 
-export function changeParams(params: URLSearchParams, changes: ParamChanges): URLSearchParams {
-  const changed = new URLSearchParams(params);
-  for (const [name, values] of Object.entries(changes)) {
-    changed.delete(name);
-    for (const value of [values].flat()) if (value) changed.append(name, value);
-  }
-  return changed;
-}
-
 /** The view as the API's PacketWhere. */
 export function whereOf({ status, search, filter, run, errorCause, stale }: Narrowing) {
   return {
@@ -83,8 +71,6 @@ export function whereOf({ status, search, filter, run, errorCause, stale }: Narr
     stale: stale || undefined,
   };
 }
-
-export type Where = ReturnType<typeof whereOf>;
 
 /** Whether more than the status narrows the view, so that the processor's counts do not tell its size. */
 export function isSearched(view: Narrowing): boolean {

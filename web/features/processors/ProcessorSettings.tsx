@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { DeletionDialog } from '@/features/deletion/DeletionDialog';
 import type { Funnel, Processor } from '@/features/funnels/live-funnel';
 import { WhatIfDialog } from '@/features/living/WhatIfDialog';
-import { RunButtons } from '@/features/runs/RunControls';
+import { RunButtons } from '@/features/runs/RunButtons';
 import { graphql } from '@/lib/graphql';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';

@@ -7,7 +7,7 @@ import type { UserError } from '@/lib/errors';
 import { useMessages } from '@/lib/i18n';
 import { useViewer } from '@/lib/viewer';
 import { useErrorText } from '@/ui/error-text';
-import { ErrorList } from '@/ui/FormDialog';
+import { ErrorList } from '@/ui/form-errors';
 import { OptionalNumber } from '@/ui/OptionalNumber';
 import { possibleSources, type Draft } from './draft';
 import { FormContext, isAt, UNREADABLE } from './form/field';

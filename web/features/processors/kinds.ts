@@ -1,20 +1,8 @@
 import { useQuery } from '@apollo/client/react';
 import { useMemo } from 'react';
-import { graphql } from '@/lib/graphql';
 import { useLocale, type Locale } from '@/lib/i18n';
+import { SessionQuery } from '@/lib/session';
 import type { Schema } from './form/schema';
-
-const KindsQuery = graphql(`
-  query Kinds {
-    processorKinds {
-      name
-      type
-      wording
-      settingsSchema
-      defaultBaseUrl
-    }
-  }
-`);
 
 export interface Kind {
   name: string;
@@ -25,10 +13,10 @@ export interface Kind {
   defaultBaseUrl: string | null;
 }
 
-/** The processor kinds by name, worded in the user's language. Empty until they have loaded. */
+/** The processor kinds by name, worded in the user's language. */
 export function useKinds(): Map<string, Kind> {
   const locale = useLocale();
-  const { data } = useQuery(KindsQuery);
+  const { data } = useQuery(SessionQuery);
   return useMemo(() => {
     const kinds = (data?.processorKinds ?? []).map(({ name, type, wording, settingsSchema, defaultBaseUrl }) => ({
       name,

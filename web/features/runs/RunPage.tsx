@@ -3,9 +3,7 @@ import { useSearchParams } from 'next/navigation';
 import { useNow } from 'use-intl';
 import { useFormats } from '@/lib/formats';
 import { useMessages } from '@/lib/i18n';
-import { routes } from '@/lib/routes';
 import { useViewer } from '@/lib/viewer';
-import { commonMessages } from '@/ui/messages';
 import { PageHeader } from '@/ui/PageHeader';
 import { MissingState } from '@/ui/states';
 import { ActiveRunButtons } from './ActiveRunButtons';
@@ -34,24 +32,20 @@ function Figure({ label, value, notes = [] }: { label: string; value: string; no
 
 function RunView({ run }: { run: Run }) {
   const t = useMessages(messages);
-  const common = useMessages(commonMessages);
   const formats = useFormats();
   const { canEdit } = useViewer();
+  const paused = run.status === 'PAUSED';
   const now = useNow({ updateInterval: run.finishedAt ? undefined : 1000 }).getTime();
   const { spending, budget, funnel } = run;
   const lastStep = run.steps.at(-1);
-  const outOf = (limit?: number | null) => limit != null && t('ofBudget', { limit: formats.count(limit) });
-  const crumbs = [
-    { label: common('funnels'), href: routes.funnels },
-    { label: funnel.name, href: routes.funnel(funnel.id) },
-  ];
+  const outOf = (limit?: number | null, show = formats.count) => limit != null && t('ofBudget', { limit: show(limit) });
 
   return (
     <Container size={1400} py="md">
       <Stack>
         <PageHeader
           title={t('runNumber', { id: run.id })}
-          crumbs={crumbs}
+          within={funnel}
           badge={<RunStatusBadge status={run.status} size="lg" />}
         >
           {canEdit && !run.finishedAt && <ActiveRunButtons run={run} />}
@@ -60,7 +54,11 @@ function RunView({ run }: { run: Run }) {
         <StopNotice run={run} />
         <div className={classes.summary}>
           <Figure label={t('started')} value={formats.moment(run.createdAt)} notes={[t(run.trigger)]} />
-          <Figure label={t('duration')} value={formats.duration(secondsBetween(run.createdAt, run.finishedAt, now))} />
+          <Figure
+            label={t('duration')}
+            value={paused ? '—' : formats.duration(secondsBetween(run.createdAt, run.finishedAt, now))}
+            notes={[paused && t('PAUSED')]}
+          />
           <Figure
             label={t('calls')}
             value={formats.count(spending.calls)}
@@ -71,7 +69,7 @@ function RunView({ run }: { run: Run }) {
             value={formats.count(spending.tokensIn + spending.tokensOut)}
             notes={[outOf(budget?.tokens)]}
           />
-          <Figure label={t('cost')} value={formats.cost(spending.cost)} notes={[outOf(budget?.cost)]} />
+          <Figure label={t('cost')} value={formats.cost(spending.cost)} notes={[outOf(budget?.cost, formats.cost)]} />
         </div>
         <StepTable run={run} now={now} />
         <ErrorGroups run={run} />

@@ -4,8 +4,8 @@ import { IconKey } from '@tabler/icons-react';
 import { Suspense, useEffect, type ReactNode } from 'react';
 import { openSocket, signedOut } from '@/lib/apollo';
 import { useMessages, type Locale } from '@/lib/i18n';
-import { useConnection } from '@/lib/live';
-import { ViewerQuery } from '@/lib/viewer';
+import { useSocket } from '@/lib/live';
+import { SessionQuery } from '@/lib/session';
 import { EmptyState, LoadingState, MissingState } from '@/ui/states';
 import { messages } from './messages';
 import classes from './Shell.module.css';
@@ -27,9 +27,9 @@ function SignInHint() {
 
 export function Shell({ onLocaleChange, children }: { onLocaleChange: (locale: Locale) => void; children: ReactNode }) {
   const t = useMessages(messages);
-  const { data, error, refetch } = useQuery(ViewerQuery);
+  const { data, error, refetch } = useQuery(SessionQuery);
   const isSignedOut = useReactiveVar(signedOut);
-  const { state } = useConnection();
+  const { state } = useSocket();
   const signedIn = data !== undefined && !isSignedOut;
   useEffect(() => {
     if (signedIn) openSocket();

@@ -6,7 +6,8 @@ import { roleMessages } from '@/features/shell/messages';
 import { graphql, type Role } from '@/lib/graphql';
 import { useMessages } from '@/lib/i18n';
 import { useAction, UserErrorFragment } from '@/lib/use-action';
-import { FormDialog, useNameErrors } from '@/ui/FormDialog';
+import { useNameErrors } from '@/ui/form-errors';
+import { FormDialog } from '@/ui/FormDialog';
 import { messages } from './messages';
 
 const CreateToken = graphql(

@@ -2,19 +2,13 @@ import { useQuery } from '@apollo/client/react';
 import { Button, Checkbox, Group, Popover, Stack, Text, TextInput } from '@mantine/core';
 import { IconColumns3, IconSearch } from '@tabler/icons-react';
 import { useState } from 'react';
-import { graphql } from '@/lib/graphql';
+import { FieldsQuery } from '@/features/editor/fields-query';
 import { useMessages } from '@/lib/i18n';
 import { messages } from '../messages';
 import type { ChangeView } from '../use-view';
 import { adding, DEFAULT_LAYOUT, hiding, removing, type Column } from './column-layout';
 
 const LISTED = 60;
-
-const FieldsQuery = graphql(`
-  query TableFields($funnelId: ID!, $id: ID!) {
-    availableFields(funnelId: $funnelId, sourceIds: [$id])
-  }
-`);
 
 interface ColumnPickerProps {
   funnelId: string;
@@ -57,7 +51,10 @@ function TickList({
 function Choices({ funnelId, processor, columns, change }: ColumnPickerProps) {
   const t = useMessages(messages);
   const [typed, setTyped] = useState('');
-  const { data } = useQuery(FieldsQuery, { variables: { funnelId, id: processor.id }, fetchPolicy: 'no-cache' });
+  const { data } = useQuery(FieldsQuery, {
+    variables: { funnelId, sourceIds: [processor.id] },
+    fetchPolicy: 'no-cache',
+  });
   const matches = (name: string) => name.toLowerCase().includes(typed.trim().toLowerCase());
   const own = columns.filter(({ inherited }) => !inherited).map(({ reference }) => reference);
   const added = columns.filter(({ inherited }) => inherited).map(({ reference }) => reference);

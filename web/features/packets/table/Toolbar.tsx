@@ -30,7 +30,7 @@ interface ToolbarProps {
 }
 
 /** Text being typed, which gives way when the URL changes by other means, such as the Back button. */
-function useDraft(saved: string) {
+function useTypedText(saved: string) {
   const [draft, setDraft] = useState({ text: saved, sent: saved, saved });
   if (draft.saved !== saved) setDraft({ text: saved === draft.sent ? draft.text : saved, sent: saved, saved });
   return {
@@ -42,7 +42,7 @@ function useDraft(saved: string) {
 
 function SearchBox({ view, change }: Pick<ToolbarProps, 'view' | 'change'>) {
   const t = useMessages(messages);
-  const draft = useDraft(view.search);
+  const draft = useTypedText(view.search);
   const search = useDebouncedCallback((text: string) => {
     draft.markSent(text);
     change({ search: text }, view.search ? 'replace' : 'push');
@@ -76,7 +76,7 @@ function FilterBox({
   onClose,
 }: ToolbarProps & { autoFocus: boolean; onClose: () => void }) {
   const t = useMessages(messages);
-  const draft = useDraft(view.filter);
+  const draft = useTypedText(view.filter);
   const apply = () => change({ filter: draft.text.trim() });
   return (
     <Group gap="xs" align="start" wrap="nowrap" w="100%">

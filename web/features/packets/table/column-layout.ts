@@ -1,5 +1,5 @@
 import { clamp } from '@mantine/hooks';
-import type { ParamChanges } from '../view';
+import type { ParamChanges } from '@/lib/params';
 
 const MIN_WIDTH = 70;
 const MAX_WIDTH = 1200;

@@ -1,4 +1,5 @@
-import type { ParamChanges } from '../view';
+import { quoted } from '@/features/editor/syntax';
+import type { ParamChanges } from '@/lib/params';
 import { isAbsent, isNested } from '../values';
 
 const LONGEST_VALUE = 200;
@@ -14,7 +15,7 @@ export function conditionsOn(reference: string, value: unknown): [keep: string, 
   const text = String(value);
   if (isNested(value) || text.length > LONGEST_VALUE || /[\r\n]/.test(text)) return undefined;
   const isBare = typeof value === 'boolean' || (typeof value === 'number' && !text.includes('e'));
-  const literal = isBare ? text : `"${text.replace(/["\\]/g, '\\$&')}"`;
+  const literal = isBare ? text : quoted(text);
   return [`${field} == ${literal}`, `${field} != ${literal}`];
 }
 

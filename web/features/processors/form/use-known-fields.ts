@@ -1,5 +1,5 @@
 import { skipToken, useQuery } from '@apollo/client/react';
-import { FieldsQuery } from '@/features/editor/completion';
+import { FieldsQuery } from '@/features/editor/fields-query';
 import { useFormScope } from './field';
 
 /** The settings that name a field without braces, and whose field it is. A `*` stands for any key. */

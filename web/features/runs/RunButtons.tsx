@@ -2,7 +2,7 @@ import { Button, Group, Menu } from '@mantine/core';
 import { IconAdjustments, IconChevronDown, IconPlayerPlayFilled, IconRefresh } from '@tabler/icons-react';
 import Link from 'next/link';
 import { useState } from 'react';
-import { activeRunOf, useLiveFunnel, type Funnel } from '@/features/funnels/live-funnel';
+import { activeRunOf, type Funnel } from '@/features/funnels/live-funnel';
 import { useKinds } from '@/features/processors/kinds';
 import { useMessages } from '@/lib/i18n';
 import { routes } from '@/lib/routes';
@@ -12,7 +12,7 @@ import { onFirstClick } from './first-click';
 import { messages } from './messages';
 import { RunStatusBadge } from './RunStatus';
 import { StartDialog } from './StartDialog';
-import { useRunActions, type RunTarget } from './use-run-actions';
+import { useRunActions } from './use-run-actions';
 
 const TRIAL_PACKETS = 10;
 
@@ -29,9 +29,8 @@ function StartButtons({ funnel, processorId }: RunButtonsProps) {
   const [asking, setAsking] = useState(false);
   const target = { funnelId: funnel.id, processorId };
   const steps = funnel.processors.filter(({ id, kind }) => kind !== 'input' && (!processorId || id === processorId));
-  // A kind that has not loaded yet may cost money too.
   const free = steps.every(({ kind }) => kinds.get(kind)?.type === 'local');
-  const disabled = steps.length === 0 || kinds.size === 0;
+  const disabled = steps.length === 0;
 
   return (
     <>
@@ -89,11 +88,4 @@ export function RunButtons({ funnel, processorId }: RunButtonsProps) {
         (active ? <ActiveRunButtons run={active} /> : <StartButtons funnel={funnel} processorId={processorId} />)}
     </Group>
   );
-}
-
-/** RunButtons for a page that does not hold the live funnel itself. */
-export function RunControls({ funnelId, processorId }: RunTarget) {
-  const { funnel } = useLiveFunnel(funnelId);
-  const isInput = funnel?.processors.some(({ id, kind }) => id === processorId && kind === 'input');
-  return funnel ? <RunButtons funnel={funnel} processorId={isInput ? undefined : processorId} /> : null;
 }
