@@ -1,6 +1,6 @@
 import { funnelOn } from '../../api/test/funnel-api';
-import { button, dialog, pickFromMenu, see, seriousFindings, useApp } from './helpers';
-import { cell, openData, panel, seeColumn, seeTexts, tickBox } from './table-helpers';
+import { button, dialog, pickFromMenu, see, seeTexts, seriousFindings, useApp, visitorPage } from './helpers';
+import { cell, openData, panel, seeColumn, tickBox } from './table-helpers';
 
 const app = useApp();
 
@@ -81,17 +81,14 @@ test('clearing a processor warns of duplicates, and deletes nothing that the pre
 });
 
 test('a viewer reads and exports in Russian, and is offered nothing that changes data', async () => {
-  const { server, browser } = app;
+  const { server } = app;
   const funnel = await ranFunnel(2);
-  const context = await browser.context.browser().newContext({
-    baseURL: server.url,
+  const page = await visitorPage(app, {
     locale: 'ru-RU',
     colorScheme: 'dark',
-    reducedMotion: 'reduce',
     viewport: { width: 1024, height: 700 },
   });
-  await context.request.get(server.signInUrl(await server.tokenFor('VIEWER')));
-  const page = await context.newPage();
+  await page.request.get(server.signInUrl(await server.tokenFor('VIEWER')));
   await openData(page, funnel, 'numbers');
   await page.getByRole('checkbox', { name: 'Выбрать всю страницу' }).check();
   await cell(page, '0').click();
@@ -100,5 +97,4 @@ test('a viewer reads and exports in Russian, and is offered nothing that changes
   expect(await seriousFindings(page)).toEqual([]);
   await button(page, 'Экспорт').click();
   await see(dialog(page), 'Экспорт: 2 пакета');
-  await context.close();
 });

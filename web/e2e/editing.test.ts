@@ -1,5 +1,5 @@
 import { funnelOn } from '../../api/test/funnel-api';
-import { button, choose, dialog, field, link, node, pickFromMenu, see, useApp } from './helpers';
+import { button, choose, dialog, eventually, field, link, node, pickFromMenu, see, seeTexts, useApp } from './helpers';
 
 const app = useApp();
 
@@ -45,7 +45,7 @@ test('a template shows its result, and hints at a field that no packet has', asy
   await see(page, 'On a real packet: Alpha');
   await field(page, 'Fields: value 1').fill('{{name}} {{nmae}}');
   await see(page, 'No packet has the field "nmae".');
-  expect(await page.locator('.cm-lintRange-warning').allTextContents()).toEqual(['{{nmae}}']);
+  await seeTexts(page.locator('.cm-lintRange-warning'), ['{{nmae}}']);
 });
 
 test('mistakes show at their fields, and unsaved changes are not lost by a click', async () => {
@@ -150,6 +150,22 @@ test('a funnel that is deleted elsewhere goes from the page', async () => {
   await see(app.page, 'Nothing here');
 });
 
+test('the list follows what is done to its funnels elsewhere', async () => {
+  const { page, server } = app;
+  const watched = await funnelOn(server, [{ name: 'rows', kind: 'input' }], { name: 'Watched' });
+  const row = (name: string) => page.getByRole('row').filter({ has: link(page, name) });
+  await page.goto('/');
+  await field(page, 'Find a funnel').fill('Watched');
+  await watched.add('rows', [{ n: 1 }, { n: 2 }]);
+  await row('Watched').getByRole('cell', { name: '2', exact: true }).waitFor();
+
+  await funnelOn(server, [{ name: 'rows', kind: 'input' }], { name: 'Watched too' });
+  await page.evaluate(() => dispatchEvent(new Event('focus')));
+  await row('Watched too').waitFor();
+  await watched.deleteFunnel();
+  await seeTexts(page.getByRole('table').getByRole('link'), ['Watched too']);
+});
+
 test('an edit made elsewhere is not overwritten without asking', async () => {
   const { page } = app;
   const funnel = await openFunnel('labelled');
@@ -195,8 +211,8 @@ test('an edit marks older results as stale on the node, until they are redone', 
   await button(page, 'Redo stale').click();
   await button(dialog(page), 'Redo stale').click();
   await page.getByText('3 stale').waitFor({ state: 'detached' });
+  await eventually(() => funnel.values('labelled', 'label'), ['Alpha of Kazan', 'Beta of Kazan', 'Gamma of Perm']);
   await link(page, 'Completed').waitFor();
-  expect(await funnel.values('labelled', 'label')).toEqual(['Alpha of Kazan', 'Beta of Kazan', 'Gamma of Perm']);
 });
 
 test('a funnel is renamed, copied, downloaded, uploaded and deleted', async () => {

@@ -1,8 +1,8 @@
 import type { Page } from 'playwright-core';
 import { encodeAs, readFile, sheetRow, workbookOf } from '../../api/test/files';
 import { funnelOn } from '../../api/test/funnel-api';
-import { button, dialog, field, see, seeCount, seriousFindings, useApp } from './helpers';
-import { downloaded, openData, seeColumn, seeTexts, tickBox } from './table-helpers';
+import { button, dialog, downloaded, field, see, seeCount, seeTexts, seriousFindings, useApp } from './helpers';
+import { openData, seeColumn, tickBox } from './table-helpers';
 
 const app = useApp();
 

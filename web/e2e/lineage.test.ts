@@ -1,8 +1,8 @@
 import { saveConnection } from '../../api/outbound/connections';
 import { funnelOn, type ApiFunnel } from '../../api/test/funnel-api';
 import { mockService, type MockService } from '../../api/test/services/mock-service';
-import { button, dialog, link, node, see, seriousFindings, useApp } from './helpers';
-import { cell, openData, panel, seeStatuses, seeTexts } from './table-helpers';
+import { button, dialog, eventually, link, node, see, seeTexts, seriousFindings, useApp } from './helpers';
+import { cell, openData, panel, seeStatuses } from './table-helpers';
 
 const app = useApp();
 let service: MockService;
@@ -52,7 +52,9 @@ test('a row opens its chain, with what each step added or changed, under a link 
   await openData(page, funnel, 'leads', { search: 'alpha' });
   await cell(page, 'Alpha').click();
   await button(page, 'Copy the link to this packet').click();
-  await page.goto(await page.evaluate<string>('navigator.clipboard.readText()'));
+  const copied = () => page.evaluate<string>('navigator.clipboard.readText()');
+  await eventually(copied, expect.stringContaining('packet='));
+  await page.goto(await copied());
 
   const steps = section('Lineage').getByRole('group');
   await seeTexts(steps.getByRole('link'), ['queries', 'search', 'unique', 'leads']);

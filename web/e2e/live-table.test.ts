@@ -1,6 +1,6 @@
 import { funnelOn } from '../../api/test/funnel-api';
-import { button, see, useApp } from './helpers';
-import { column, eventually, openData, seeColumn, seeStatuses, tickBox } from './table-helpers';
+import { button, eventually, link, see, useApp } from './helpers';
+import { column, openData, seeColumn, seeFirstValue, seeStatuses, tickBox } from './table-helpers';
 
 const app = useApp();
 
@@ -35,6 +35,7 @@ test('an empty page fills up to its size while the rows being read stay put', as
   await see(page, 'No packets yet');
   await button(page, 'Run').click();
   await see(page, '1–40 of 40');
+  await link(page, 'Completed').waitFor();
 
   const row = page.locator('tr[data-packet]', { has: tickBox(page, 30) });
   await page.getByRole('grid').press('Control+End');
@@ -48,7 +49,7 @@ test('an empty page fills up to its size while the rows being read stay put', as
 
   await button(page, 'New in this run · 20').click();
   await see(page, '1–20 of 20');
-  expect(await column(page).first().textContent()).toBe('41');
+  await seeFirstValue(page, '41');
 });
 
 test('paging a sorted table repeats and skips no row while others are added', async () => {
@@ -60,7 +61,7 @@ test('paging a sorted table repeats and skips no row while others are added', as
   await button(page, 'The view has changed. Refresh').waitFor();
   expect(await column(page).first().textContent()).toBe('59');
   await button(page, 'Next page').click();
-  await eventually(() => column(page).first().textContent(), '34');
+  await seeFirstValue(page, '34');
   await see(page, '36–60 of 70');
 });
 

@@ -1,7 +1,7 @@
 import { funnelOn } from '../../api/test/funnel-api';
 import { enrichConfig, enrichStep, pricedService, searchStep } from '../../api/test/priced-service';
-import { button, choose, dialog, field, link, see, seriousFindings, useApp } from './helpers';
-import { downloaded, grid, menuItem, openData, seeColumn, seeTexts } from './table-helpers';
+import { button, choose, dialog, downloaded, field, link, see, seeTexts, seriousFindings, useApp } from './helpers';
+import { grid, menuItem, openData, seeColumn } from './table-helpers';
 
 const app = useApp();
 let service: Awaited<ReturnType<typeof pricedService>>;
@@ -46,6 +46,7 @@ test('a changed filter shows its difference first, and only that is done', async
     await see(dialog(page), text);
   expect(await funnel.processor('sized', 'filter')).toEqual({ filter: '{{rank}} == 1' });
   await button(page, 'Apply and delete 1 packet').click();
+  await dialog(page).waitFor({ state: 'detached' });
   await button(page, 'Run this processor').waitFor();
   await funnel.run();
   expect(service.takeAsked()).toEqual(['a2']);

@@ -1,7 +1,18 @@
-import type { BrowserContextOptions } from 'playwright-core';
 import { funnelOn, type ApiFunnel } from '../../api/test/funnel-api';
 import { mockService } from '../../api/test/services/mock-service';
-import { button, dialog, field, link, node, pickFromMenu, see, seriousFindings, useApp } from './helpers';
+import {
+  button,
+  dialog,
+  field,
+  link,
+  node,
+  openDialog,
+  pickFromMenu,
+  see,
+  seriousFindings,
+  useApp,
+  visitorPage,
+} from './helpers';
 
 const app = useApp();
 let funnel: ApiFunnel;
@@ -22,19 +33,11 @@ beforeAll(async () => {
   runId = (await funnel.run()).id;
 });
 
-async function visitorPage(options: BrowserContextOptions = {}) {
-  const context = await app.browser.context
-    .browser()
-    .newContext({ baseURL: app.server.url, reducedMotion: 'reduce', ...options });
-  context.setDefaultTimeout(45_000);
-  return context.newPage();
-}
-
 test.each([
   ['en', 'light'],
   ['ru', 'dark'],
 ] as const)('pages in %s and %s fit 1024 px, pass axe and load nothing from elsewhere', async (locale, colorScheme) => {
-  const page = await visitorPage({ locale, colorScheme, viewport: { width: 1024, height: 768 } });
+  const page = await visitorPage(app, { locale, colorScheme, viewport: { width: 1024, height: 768 } });
   const hosts = new Set<string>();
   page
     .context()
@@ -58,11 +61,10 @@ test.each([
   expect(await page.locator('html').getAttribute('lang')).toBe(locale);
   expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe(colorScheme);
   expect([...hosts]).toEqual([app.server.url]);
-  await page.context().close();
 });
 
 test('the chosen language is kept, with its plurals and filter errors', async () => {
-  const page = await visitorPage({ locale: 'en-US' });
+  const page = await visitorPage(app, { locale: 'en-US' });
   await page.goto(app.server.signInUrl());
   await pickFromMenu(page, 'Language', 'Русский');
   await page.goto(`/funnel/?id=${funnel.id}&processor=${funnel.ids.valid}`);
@@ -70,11 +72,10 @@ test('the chosen language is kept, with its plurals and filter errors', async ()
   await link(page, 'Данные процессора valid: 1 пакет').waitFor();
   await field(page, 'Условия фильтрации входных данных').fill('{{inn}} ~ "1"');
   await see(page, 'Неизвестный оператор ~. Доступны ==, !=, <, <=, >, >=, IN');
-  await page.context().close();
 });
 
 test('a Russian user meets mistakes, error causes and stop reasons in Russian', async () => {
-  const page = await visitorPage({ locale: 'ru' });
+  const page = await visitorPage(app, { locale: 'ru' });
   await page.goto(app.server.signInUrl());
   await page.goto(`/funnel/?id=${funnel.id}&processor=${funnel.ids.valid}`);
   expect(await page.getByRole('combobox', { name: /значение 1/ }).inputValue()).toBe('ИНН');
@@ -95,24 +96,22 @@ test('a Russian user meets mistakes, error causes and stop reasons in Russian', 
   await page.goto(`/funnel/?id=${paused.id}`);
   await see(page, 'Подключения с именем «absent» нет.');
   await link(page, 'Открыть подключения').click();
-  await button(page, 'Новое подключение').click();
+  await openDialog(button(page, 'Новое подключение'));
   for (const price of ['0,05', '0.05']) {
     await field(page, 'За вызов').clear();
     await field(page, 'За вызов').pressSequentially(price);
     expect(await field(page, 'За вызов').inputValue()).toBe('0,05');
   }
-  await page.context().close();
 });
 
 test('the chosen theme is kept, and signing out ends the visit', async () => {
-  const page = await visitorPage({ locale: 'en-US', colorScheme: 'light' });
+  const page = await visitorPage(app, { locale: 'en-US', colorScheme: 'light' });
   await page.goto(app.server.signInUrl());
   await button(page, 'Switch to the dark theme').click();
   await pickFromMenu(page, 'Admin', 'Sign out');
   await see(page, 'Sign in with a link');
   expect(await page.locator('html').getAttribute('data-mantine-color-scheme')).toBe('dark');
   expect(await page.context().cookies()).toEqual([]);
-  await page.context().close();
 });
 
 test('a token’s link signs a viewer in, until it is revoked', async () => {
@@ -124,7 +123,7 @@ test('a token’s link signs a viewer in, until it is revoked', async () => {
   const signInLink = await field(page, 'Sign-in link').inputValue();
   await button(dialog(page), 'Done').click();
 
-  const guest = await visitorPage({ locale: 'en-US' });
+  const guest = await visitorPage(app, { locale: 'en-US' });
   await guest.goto('/');
   await see(guest, 'datapackets token');
   await guest.goto(signInLink);
@@ -135,14 +134,13 @@ test('a token’s link signs a viewer in, until it is revoked', async () => {
   await button(page.getByRole('row', { name: 'guest' }), 'Revoke').click();
   await button(dialog(page), 'Revoke').click();
   await see(guest, 'Sign in with a link');
-  await guest.context().close();
 });
 
 test('a connection is made, edited without losing its secret, tested and deleted', async () => {
   const { page } = app;
   const service = await mockService(() => ({ json: {} }));
   await page.goto('/connections/');
-  await button(page, 'New connection').click();
+  await openDialog(button(page, 'New connection'));
   await button(page, 'DaData').click();
   expect(await field(page, 'Base URL').inputValue()).toContain('dadata.ru');
   await field(page, 'Name').fill('crm');
@@ -151,7 +149,7 @@ test('a connection is made, edited without losing its secret, tested and deleted
   await button(page, 'Save').click();
   await field(page, 'Base URL').and(page.locator('[aria-invalid=true]')).fill(service.url);
   await button(page, 'Save').click();
-  await button(page, 'Edit').click();
+  await openDialog(button(page, 'Edit'));
   await field(page, 'Per call').fill('0.05');
   await button(page, 'Save').click();
   await see(page, 'Per call: 0.05');
@@ -170,12 +168,15 @@ test('a connection is made, edited without losing its secret, tested and deleted
 test('the API explorer’s examples work', async () => {
   const { page } = app;
   await page.goto('/explorer/');
+  // The editors load after the page, and until then the button does nothing.
+  await page.locator('.graphiql-response .monaco-editor').waitFor({ state: 'attached' });
   for (const [example, answer] of [
     ['Lineage', 'nodes'],
     ['LiveCounts', 'funnelUpdated'],
     ['DeletionPreview', 'confirmation'],
   ]) {
     await page.getByText(example, { exact: true }).first().click();
+    await see(page.locator('.graphiql-query-editor .view-lines'), example);
     await page.locator('.graphiql-execute-button-primary').click();
     await see(page.locator('.graphiql-response'), answer);
   }

@@ -3,7 +3,7 @@ import { addPackets } from '../../api/packets/add-packets';
 import { pauseRun } from '../../api/runs/stop-run';
 import { funnelOn } from '../../api/test/funnel-api';
 import { mockService, type MockService } from '../../api/test/services/mock-service';
-import { button, dialog, field, link, node, see, seeCount, seriousFindings, useApp } from './helpers';
+import { button, dialog, field, link, node, openDialog, see, seeCount, seriousFindings, useApp } from './helpers';
 
 const app = useApp();
 let service: MockService;
@@ -35,7 +35,7 @@ async function openPaidFunnel(rows: number, rules = {}) {
 test('a paid run is estimated first, pauses at its budget, and resumes with a larger one', async () => {
   const { page } = app;
   const estimate = async () => {
-    await button(page, 'Run').click();
+    await openDialog(button(page, 'Run'));
     const row = dialog(page).getByRole('row', { name: /^sized/ });
     await row.waitFor();
     return row.getByRole('cell').allTextContents();
@@ -55,7 +55,8 @@ test('a paid run is estimated first, pauses at its budget, and resumes with a la
 
   await link(page, 'Paused').click();
   await see(node(page, 'Calls'), 'of 5');
-  await button(page, 'Resume').click();
+  expect(await node(page, 'Duration').textContent()).toBe('Duration—Paused');
+  await openDialog(button(page, 'Resume'));
   await field(dialog(page), 'Calls').fill('100');
   await button(dialog(page), 'Resume').click();
   await see(page, 'Completed');
@@ -100,7 +101,7 @@ test('one processor is run by itself, and a run with nothing to do says so', asy
   const { page } = app;
   await openPaidFunnel(3);
   await button(page, 'Settings of sized').click();
-  await button(page, 'Run this processor').click();
+  await openDialog(button(page, 'Run this processor'));
   await field(page, 'At most this many packets per processor').fill('2');
   await dialog(page)
     .getByRole('row', { name: /^sized 3 2 / })
@@ -127,7 +128,6 @@ test('counts catch up after the server restarts, without a reload or polling', a
   const { page, server, browser } = app;
   const funnel = await openPaidFunnel(3);
   await seeCount(page, 'numbers', 3);
-  await page.getByRole('button', { name: 'Run', exact: true, disabled: false }).waitFor();
   const requests: string[] = [];
   page.on('request', (request) => requests.push(new URL(request.url()).pathname));
   page.on('load', () => requests.push('reload'));

@@ -1,9 +1,7 @@
 import { funnelOn, type ApiFunnel } from '../../api/test/funnel-api';
-import { button, field, link, see, seriousFindings, useApp } from './helpers';
+import { button, eventually, field, link, see, seriousFindings, useApp } from './helpers';
 import {
   cell,
-  column,
-  eventually,
   grid,
   header,
   menuItem,
@@ -11,6 +9,7 @@ import {
   panel,
   pickForColumn,
   seeColumn,
+  seeFirstValue,
   seeHeaders,
   tickBox,
 } from './table-helpers';
@@ -129,6 +128,7 @@ test('columns are moved, resized and hidden, and stay so on the next visit', asy
   const widthOf = async (name: string) => (await header(page, name).boundingBox())?.width;
   await openData(page, funnel, 'companies');
   await header(page, 'revenue').dragTo(header(page, 'name'));
+  await seeHeaders(page, ['revenue', 'name', 'city', 'code']);
   await pickForColumn(page, 'city', 'Move right');
   await seeHeaders(page, ['revenue', 'name', 'code', 'city']);
   await pickForColumn(page, 'code', 'Hide');
@@ -171,7 +171,7 @@ test('paging meets the same pages forward and back, under ties and absent values
   async function go(to: string, first: number, shown: string) {
     await button(page, to).click();
     await see(page, `${shown} of 1,234`);
-    expect(await column(page).first().textContent()).toBe(String(sorted[first]));
+    await seeFirstValue(page, String(sorted[first]));
   }
   await openData(page, funnel, 'many', { sort: 'tie' });
   await go('Next page', 50, '51–100');
@@ -200,6 +200,7 @@ test('300 columns are crossed by keyboard, found by name, and scroll past a froz
 
   await button(page, 'Columns').click();
   await button(page, 'Only the first').click();
+  await seeHeaders(page, ['f2']);
   await field(page, /^Find a column/).fill('f277');
   await page.getByRole('checkbox', { name: 'f277' }).click();
   await seeHeaders(page, ['f2', 'f277']);

@@ -1,8 +1,21 @@
-import { readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { mockService, type MockService } from '../../api/test/services/mock-service';
 import { AI_KEY, completion, openAiApi } from '../../api/test/services/openai';
-import { button, dialog, field, link, node, pickFromMenu, see, seeCount, seriousFindings, useApp } from './helpers';
+import {
+  button,
+  dialog,
+  downloaded,
+  field,
+  link,
+  node,
+  openDialog,
+  pickFromMenu,
+  see,
+  seeCount,
+  seeTexts,
+  seriousFindings,
+  useApp,
+} from './helpers';
 
 const app = useApp();
 const companies = Array.from({ length: 40 }, (_, n) => `Company ${n},${n % 4 === 3 ? 'closed' : 'active'}`);
@@ -39,7 +52,7 @@ async function saveProcessor(page: Page, name: string) {
 }
 
 async function addConnection(page: Page, name: string, service: MockService, secret: string) {
-  await button(page, 'New').click();
+  await openDialog(button(page, 'New'));
   await field(dialog(page), 'Name').fill(name);
   await field(page, 'Base URL').fill(service.url);
   await page.getByLabel('Secret', { exact: true }).fill(secret);
@@ -63,7 +76,7 @@ test('an analyst gets from an empty screen to exported leads by clicks alone', a
   await beginProcessor(page, 'Filter', 'active');
   await field(page, 'Filter conditions').fill('{{status}} = "active"');
   await see(page, 'Use the operator == to compare, not =.');
-  expect(await page.locator('.cm-lintRange-error').allTextContents()).toEqual(['=']);
+  await seeTexts(page.locator('.cm-lintRange-error'), ['=']);
   const [refusal] = await Promise.all([
     page.waitForResponse((response) => response.request().postData()?.includes('AddProcessor')),
     button(page, 'Save').click(),
@@ -81,6 +94,7 @@ test('an analyst gets from an empty screen to exported leads by clicks alone', a
   await button(page, 'Add a field').click();
   await field(page, 'Fields: name 1').fill('employees');
   await field(page, 'Fields: value 1').fill('staff.count');
+  await see(page, 'There are no packets to try this on yet.');
   expect(await seriousFindings(page)).toEqual([]);
   await saveProcessor(page, 'staffed');
 
@@ -120,8 +134,7 @@ test('an analyst gets from an empty screen to exported leads by clicks alone', a
 
   await button(page, 'Export').click();
   await page.getByRole('radio', { name: 'JSON', exact: true }).check({ force: true });
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download').click()]);
-  const leads = JSON.parse(readFileSync(await download.path(), 'utf8'));
+  const leads = JSON.parse(String((await downloaded(page, button(page, 'Download'))).content));
   expect(leads).toHaveLength(30);
   expect(leads).toContainEqual({
     name: 'Company 5',
