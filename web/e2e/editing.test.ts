@@ -262,8 +262,19 @@ test('a schedule and automatic runs are saved with their budgets', async () => {
   await field(page, 'Cost').fill('0.5');
   await page.getByRole('switch', { name: 'Run when new input arrives' }).check({ force: true });
   await field(page, 'Calls').last().fill('200');
+  // The answer to the save comes after the run that it set off, and must not undo that.
+  await page.route(
+    '/graphql',
+    async (route) => {
+      const response = await route.fetch();
+      await link(page, 'Completed').waitFor();
+      await route.fulfill({ response });
+    },
+    { times: 1 },
+  );
   await button(page, 'Save').click();
   await see(page, 'Next run:');
+  await link(page, 'Completed').waitFor();
   await page.getByRole('img', { name: 'Runs when new input arrives' }).waitFor();
   expect(
     await funnel.ask(

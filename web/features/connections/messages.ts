@@ -38,7 +38,8 @@ export const messages = defineMessages({
     test: 'Test',
     testTitle: 'Test {name}',
     path: 'Path',
-    pathHint: 'One request goes to the base URL plus this path, with the secret.',
+    pathHint:
+      'One request goes to the base URL plus this path, with the secret. Leave it empty for a ready-made service.',
     works: 'The service answered',
     fails: 'The test failed',
     deleteTitle: 'Delete {name}?',
@@ -81,7 +82,7 @@ export const messages = defineMessages({
     test: 'Проверить',
     testTitle: 'Проверка: {name}',
     path: 'Путь',
-    pathHint: 'На базовый URL с этим путём уйдёт один запрос с секретом.',
+    pathHint: 'На базовый URL с этим путём уйдёт один запрос с секретом. Для готового сервиса оставьте поле пустым.',
     works: 'Сервис ответил',
     fails: 'Проверка не прошла',
     deleteTitle: 'Удалить {name}?',

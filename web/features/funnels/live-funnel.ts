@@ -3,9 +3,10 @@ import { BudgetFragment, RunSummaryFragment } from '@/features/runs/fragments';
 import { graphql, type FragmentOf } from '@/lib/graphql';
 import { useLive, useRefetchOnReconnect } from '@/lib/live';
 
-export const LiveFunnelFragment = graphql(
+// An edit answers with settings alone. Counts and runs in a late answer would undo the subscription's newer ones.
+export const FunnelSettingsFragment = graphql(
   `
-    fragment LiveFunnel on Funnel {
+    fragment FunnelSettings on Funnel {
       id
       name
       version
@@ -22,18 +23,33 @@ export const LiveFunnelFragment = graphql(
           ...BudgetLimits
         }
       }
+    }
+  `,
+  [BudgetFragment],
+);
+
+export const ProcessorSettingsFragment = graphql(`
+  fragment ProcessorSettings on Processor {
+    id
+    name
+    kind
+    config
+    filter
+    when
+    maxPackets
+    packetsPerSecond
+    sources {
+      id
+    }
+  }
+`);
+
+export const LiveFunnelFragment = graphql(
+  `
+    fragment LiveFunnel on Funnel {
+      ...FunnelSettings
       processors {
-        id
-        name
-        kind
-        config
-        filter
-        when
-        maxPackets
-        packetsPerSecond
-        sources {
-          id
-        }
+        ...ProcessorSettings
         counts {
           total
           created
@@ -61,7 +77,7 @@ export const LiveFunnelFragment = graphql(
       }
     }
   `,
-  [BudgetFragment, RunSummaryFragment],
+  [FunnelSettingsFragment, ProcessorSettingsFragment, RunSummaryFragment],
 );
 
 const FunnelQuery = graphql(
@@ -87,6 +103,7 @@ const FunnelUpdates = graphql(
 );
 
 export type Funnel = FragmentOf<typeof LiveFunnelFragment>;
+export type SavedProcessor = FragmentOf<typeof ProcessorSettingsFragment>;
 export type Processor = Funnel['processors'][number];
 
 export function useLiveFunnel(id: string) {

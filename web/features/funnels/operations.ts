@@ -1,19 +1,22 @@
 import { graphql } from '@/lib/graphql';
 import { UserErrorFragment } from '@/lib/use-action';
-import { LiveFunnelFragment } from './live-funnel';
+import { FunnelSettingsFragment } from './live-funnel';
 
 const FunnelAnswer = graphql(
   `
     fragment FunnelAnswer on FunnelPayload {
       funnel {
-        ...LiveFunnel
+        ...FunnelSettings
+        processors {
+          id
+        }
       }
       userErrors {
         ...Refusal
       }
     }
   `,
-  [LiveFunnelFragment, UserErrorFragment],
+  [FunnelSettingsFragment, UserErrorFragment],
 );
 
 export const CreateFunnel = graphql(

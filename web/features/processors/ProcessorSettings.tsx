@@ -94,10 +94,9 @@ export function ProcessorSettings({ funnel, processor, kind }: { funnel: Funnel;
       const answer = await send(
         client.mutate({ mutation: UpdateProcessor, variables: { id, changes: direct, version } }),
       );
-      const savedFunnel = answer?.processor?.funnel;
-      const saved = savedFunnel?.processors.find((other) => other.id === id);
-      if (!savedFunnel || !saved) return;
-      markSaved(saved, whatIf ? { filter } : {}, savedFunnel.version);
+      const saved = answer?.processor;
+      if (!saved) return;
+      markSaved(saved, whatIf ? { filter } : {}, saved.funnel.version);
     } else clearErrors();
     setWeighingFilter(whatIf);
   }

@@ -1,4 +1,4 @@
-import type { Funnel, Processor } from '@/features/funnels/live-funnel';
+import type { Funnel, Processor, SavedProcessor } from '@/features/funnels/live-funnel';
 import type { Settings } from './form/schema';
 
 /** A processor as its form holds it. */
@@ -12,7 +12,7 @@ export interface Draft {
   packetsPerSecond: number | null;
 }
 
-export function draftOf({ name, sources, config, filter, when, maxPackets, packetsPerSecond }: Processor): Draft {
+export function draftOf({ name, sources, config, filter, when, maxPackets, packetsPerSecond }: SavedProcessor): Draft {
   const sourceIds = sources.map(({ id }) => id);
   return { name, sourceIds, config: config as Settings, filter, when, maxPackets, packetsPerSecond };
 }

@@ -1,42 +1,43 @@
+import { LiveFunnelFragment, ProcessorSettingsFragment } from '@/features/funnels/live-funnel';
 import { graphql } from '@/lib/graphql';
 import { UserErrorFragment } from '@/lib/use-action';
-import { LiveFunnelFragment } from '@/features/funnels/live-funnel';
 
-const ProcessorAnswer = graphql(
+// The new processor's panel opens at once, so this answer alone brings the whole funnel.
+export const AddProcessor = graphql(
   `
-    fragment ProcessorAnswer on ProcessorPayload {
-      processor {
-        id
-        funnel {
-          ...LiveFunnel
+    mutation AddProcessor($funnelId: ID!, $input: ProcessorInput!) {
+      result: addProcessor(funnelId: $funnelId, input: $input) {
+        processor {
+          id
+          funnel {
+            ...LiveFunnel
+          }
         }
-      }
-      userErrors {
-        ...Refusal
+        userErrors {
+          ...Refusal
+        }
       }
     }
   `,
   [LiveFunnelFragment, UserErrorFragment],
 );
 
-export const AddProcessor = graphql(
-  `
-    mutation AddProcessor($funnelId: ID!, $input: ProcessorInput!) {
-      result: addProcessor(funnelId: $funnelId, input: $input) {
-        ...ProcessorAnswer
-      }
-    }
-  `,
-  [ProcessorAnswer],
-);
-
 export const UpdateProcessor = graphql(
   `
     mutation UpdateProcessor($id: ID!, $changes: ProcessorChanges!, $version: Int!) {
       result: updateProcessor(id: $id, changes: $changes, version: $version) {
-        ...ProcessorAnswer
+        processor {
+          ...ProcessorSettings
+          funnel {
+            id
+            version
+          }
+        }
+        userErrors {
+          ...Refusal
+        }
       }
     }
   `,
-  [ProcessorAnswer],
+  [ProcessorSettingsFragment, UserErrorFragment],
 );

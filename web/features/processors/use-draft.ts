@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { Funnel, Processor } from '@/features/funnels/live-funnel';
+import type { Funnel, Processor, SavedProcessor } from '@/features/funnels/live-funnel';
 import { changesBetween, differ, draftOf, type Draft } from './draft';
 
 /**
@@ -29,7 +29,7 @@ export function useDraft(funnel: Funnel, processor: Processor) {
     rebase,
     edit: (edited: Draft) => setState((now) => ({ ...now, draft: edited })),
     /** These changes are on the server now, perhaps reworded by it. */
-    markSaved: (saved: Processor, kept: Partial<Draft>, version: number) =>
+    markSaved: (saved: SavedProcessor, kept: Partial<Draft>, version: number) =>
       setState({ base: draftOf(saved), draft: { ...draftOf(saved), ...kept }, version, generation: generation + 1 }),
   };
 }
