@@ -128,6 +128,11 @@ export function Automation({ funnel }: { funnel: Funnel }) {
         onChange={(event) => edit({ automatic: event.target.checked })}
       />
       {automatic && <BudgetFields value={autoRunBudget} onChange={(budget) => edit({ autoRunBudget: budget })} />}
+      {(scheduled || automatic) && (
+        <Text size="xs" c="dimmed">
+          {t('pausedHint')}
+        </Text>
+      )}
       <ErrorList errors={otherErrors} />
       {edited && (
         <Group className={classes.saveBar} justify="flex-end" gap="xs">

@@ -50,6 +50,8 @@ export const messages = defineMessages({
     autoRunIsOn: 'Runs when new input arrives',
     autoRunHint:
       'Imported, pasted and pushed rows start a run, or one more after the current one. So do rows that are waiting now.',
+    pausedHint:
+      'A paused run holds back the next until you resume or cancel it. Only a scheduled run that has spent its budget gives way by itself.',
   },
   ru: {
     newFunnel: 'Новая воронка',
@@ -101,5 +103,7 @@ export const messages = defineMessages({
     autoRunIsOn: 'Запускается при поступлении данных',
     autoRunHint:
       'Загруженные, вставленные или присланные строки начинают запуск — сразу или после текущего. Строки, которые уже ждут, тоже.',
+    pausedHint:
+      'Приостановленный запуск задерживает следующие, пока вы его не продолжите или не отмените. Сам отменяется только запуск по расписанию, исчерпавший бюджет.',
   },
 });
