@@ -149,6 +149,9 @@ test('a connection is made, edited without losing its secret, tested and deleted
   await button(page, 'Save').click();
   await field(page, 'Base URL').and(page.locator('[aria-invalid=true]')).fill(service.url);
   await button(page, 'Save').click();
+  await dialog(page).waitFor({ state: 'detached' });
+  // The dialog reads the list too. That answer is still on its way at the save, and must not pass for a newer one.
+  await page.route('/graphql', () => undefined, { times: 1 });
   await openDialog(button(page, 'Edit'));
   await field(page, 'Per call').fill('0.05');
   await button(page, 'Save').click();

@@ -59,6 +59,8 @@ export function createApolloClient(): ApolloClient {
         Packet: { keyFields: false },
       },
     }),
+    // An equal request that is on its way may be older than the change that asks for this one.
+    queryDeduplication: false,
     devtools: { enabled: false },
   });
 }

@@ -74,8 +74,6 @@ export function RunHistory({ funnel, after }: { funnel: Funnel; after?: string |
   const { data, error, refetch } = useQuery(HistoryQuery, {
     variables: { id: funnel.id, after },
     fetchPolicy: 'no-cache',
-    // An answer that is on its way may be older than the change that asks for a new one.
-    context: { queryDeduplication: false },
   });
   const [newest] = funnel.latest.nodes;
   useDidUpdate(() => void refetch().catch(() => undefined), [newest?.id, newest?.finishedAt, funnel.activeRuns.length]);

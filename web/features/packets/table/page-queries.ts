@@ -79,9 +79,9 @@ export const RowChanges = graphql(`
   }
 `);
 
-/** A query that never takes the answer of an equal, earlier one, which may be out of date by now. */
+/** For a query that passes the cache by, and ends with `signal`. */
 export const afresh = (signal?: AbortSignal) =>
-  ({ fetchPolicy: 'no-cache', context: { queryDeduplication: false, fetchOptions: { signal } } }) as const;
+  ({ fetchPolicy: 'no-cache', context: { fetchOptions: { signal } } }) as const;
 
 /** On one line, and for a filter in no language: each failed condition with the values that it saw. */
 function reasonOf({ reason, failedConditions }: Pick<Outcome, 'reason' | 'failedConditions'>): string {

@@ -14,9 +14,11 @@ export function useKnownFields([, setting, key]: string[]): string[] | undefined
   const { funnel, kind, sourceIds, tableId } = useFormScope();
   const owner = OWNERS[`${kind.name} ${setting}${key === undefined ? '' : '.*'}`];
   const ids = owner && { sources: sourceIds, table: tableId ? [tableId] : [] }[owner];
+  // Each row of a record asks the same.
+  const context = { queryDeduplication: true };
   const { data } = useQuery(
     FieldsQuery,
-    ids?.length ? { variables: { funnelId: funnel.id, sourceIds: ids }, fetchPolicy: 'no-cache' } : skipToken,
+    ids?.length ? { variables: { funnelId: funnel.id, sourceIds: ids }, fetchPolicy: 'no-cache', context } : skipToken,
   );
   // A processor's own fields come a second time under its name.
   const repeats = funnel.processors.filter(({ id }) => ids?.includes(id)).map(({ name }) => `${name}.`);
