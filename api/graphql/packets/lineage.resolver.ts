@@ -39,7 +39,7 @@ export class LineageResolver {
   async chainData(@Root() packet: LivePacket, @Ctx() context: Context) {
     const [graph, ancestors] = await Promise.all([graphAround(context, packet), this.ancestors(packet, context)]);
     const entries = [...ancestors, packet].map(
-      async (link) => [graph.get(processorIdOf(link.id)).name, await loadPayload(context, graph, link)] as const,
+      async (link) => [graph.get(processorIdOf(link.id)).name, await loadPayload(context, link)] as const,
     );
     return Object.fromEntries(await Promise.all(entries));
   }

@@ -6,7 +6,7 @@ import { parseId, processorIdOf } from '../../db/ids';
 import { offspringPages, type Offspring } from '../../packets/lineage';
 import { outcomesOf, type Outcome } from '../../packets/outcomes';
 import type { Page, PageArgs } from '../../packets/paging';
-import { inColumnOrder, packetsById, payloadsById, valuesOf, type LivePacket } from '../../packets/read-packets';
+import { packetsById, payloadsById, valuesOf, type LivePacket } from '../../packets/read-packets';
 import { PacketView } from '../../packets/view';
 import { Graph } from '../../store/graph';
 import type { Context } from '../context';
@@ -33,10 +33,9 @@ export async function loadPackets(context: Context, ids: readonly number[]): Pro
   return packets.filter((packet) => packet !== null);
 }
 
-/** With its keys in the order of its processor's columns. */
-export async function loadPayload(context: Context, graph: Graph, packet: LivePacket): Promise<JsonObject> {
-  const payload = packet.smallPayload ?? (await context.load(payloadsById, packet.id));
-  return inColumnOrder(payload, graph.get(processorIdOf(packet.id)).columns);
+/** No promise where it is at hand: in a reply of thousands of packets, promises would take most of the memory. */
+export function loadPayload(context: Context, packet: LivePacket): JsonObject | Promise<JsonObject> {
+  return packet.smallPayload ?? context.load(payloadsById, packet.id);
 }
 
 function groupsOf<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
@@ -52,23 +51,22 @@ function groupsOf<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key)
 
 /** A loader for a field with arguments: one batch for all the packets of a processor that were asked the same. */
 function packetLoader<Args, Value>(
-  batch: (db: Queryable, graph: Graph, ids: number[], args: Args) => Promise<Value[]>,
+  batch: (db: Queryable, ids: number[], args: Args, graph: () => Promise<Graph>) => Promise<Value[]>,
 ) {
   // Keys are text so that equal requests are answered once, also across subscribers.
   async function loadAll(db: Queryable, keys: readonly string[]): Promise<(Value | Error | undefined)[]> {
     const requests = keys.map((key) => ({ key, id: parseInt(key), args: key.slice(key.indexOf(' ')) }));
     const groups = [...groupsOf(requests, ({ id, args }) => processorIdOf(id) + args).entries()];
     const processorIds = groups.map(([name]) => parseInt(name));
-    const graphs = await graphByProcessorId(db, processorIds);
+    let graphs: Promise<Graph[]> | undefined;
     const answers = new Map<string, Value | Error | undefined>();
     await Promise.all(
       groups.map(async ([name, group], index) => {
         const args = JSON.parse(name.slice(name.indexOf(' '))) as Args;
         const ids = group.map(({ id }) => id);
+        const graph = async () => (await (graphs ??= graphByProcessorId(db, processorIds)))[index] ?? new Graph([]);
         // An error fails its own keys alone: the batch may hold other subscribers' requests.
-        const values = await batch(db, graphs[index] ?? new Graph([]), ids, args).catch((error: Error) =>
-          ids.map(() => error),
-        );
+        const values = await batch(db, ids, args, graph).catch((error: Error) => ids.map(() => error));
         group.forEach(({ key }, place) => answers.set(key, values[place]));
       }),
     );
@@ -78,14 +76,16 @@ function packetLoader<Args, Value>(
     context.load(loadAll, `${packet.id} ${JSON.stringify(args)}`) as Promise<Value>;
 }
 
-export const loadOutcomes = packetLoader<null, Outcome[]>(outcomesOf);
+export const loadOutcomes = packetLoader<null, Outcome[]>(async (db, ids, _args, graph) =>
+  outcomesOf(db, await graph(), ids),
+);
 
-export const loadValues = packetLoader<string[], Json[]>(async (db, graph, ids, references) => {
-  const values = await valuesOf(db, new PacketView(graph, processorIdOf(ids[0] ?? 0), { ids }), references);
+export const loadValues = packetLoader<string[], Json[]>(async (db, ids, references, graph) => {
+  const values = await valuesOf(db, new PacketView(await graph(), processorIdOf(ids[0] ?? 0), { ids }), references);
   return ids.map((id) => values.get(id) ?? references.map(() => null));
 });
 
-export const loadOffspring = packetLoader<[Offspring, PageArgs], Page>((db, _graph, ids, [offspring, args]) =>
+export const loadOffspring = packetLoader<[Offspring, PageArgs], Page>((db, ids, [offspring, args]) =>
   offspringPages(db, ids, offspring, args),
 );
 

@@ -26,8 +26,8 @@ export class PacketResolver {
   @FieldResolver(() => GraphQLJSON, {
     description: "An object, with its keys in the order of its processor's columns.",
   })
-  async payload(@Root() packet: LivePacket, @Ctx() context: Context) {
-    return loadPayload(context, await graphAround(context, packet), packet);
+  payload(@Root() packet: LivePacket, @Ctx() context: Context) {
+    return loadPayload(context, packet);
   }
 
   @FieldResolver(() => [GraphQLJSON], {
