@@ -49,6 +49,8 @@ export interface DatabaseOptions {
   statementSeconds?: number;
   /** `rows` gives up on a result that is larger, before it is all in memory. Default: no limit. */
   resultBytes?: number;
+  /** Lets `together` send statements without waiting for earlier answers. Such connections cannot COPY. */
+  pipeline?: boolean;
 }
 
 export async function connect(url: string, options: DatabaseOptions = {}): Promise<Database> {
@@ -61,6 +63,7 @@ export async function connect(url: string, options: DatabaseOptions = {}): Promi
     extra: {
       options: SETTINGS.map((setting) => `-c ${setting}`).join(' '),
       ...KEEP_ALIVE,
+      pipeline: options.pipeline,
       idleTimeoutMillis: 60_000,
       statement_timeout: (options.statementSeconds ?? 0) * 1000,
     },
@@ -104,6 +107,16 @@ function withinBytes<Result>(most: number, client: PoolClient, result: Promise<R
   }
   stream.on('data', count);
   return result.finally(() => stream.off('data', count));
+}
+
+/**
+ * For work in one pipelined transaction, whose first statements share a round trip and run in the order given. It throws
+ * the earliest failure, but only once all the work has stopped, or a late statement would run after the rollback.
+ */
+export async function together<const Work extends readonly unknown[]>(...work: Work) {
+  const results = Promise.all(work);
+  await Promise.allSettled([results, ...work]);
+  return results;
 }
 
 /** The one row of a statement that always gives one, such as an aggregate. */

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Json } from '../core/json';
 import type { Span } from './problems';
 import { BLANKS } from './sql-values';
@@ -14,7 +15,16 @@ export type ReadReference = (reference: string) => Json | undefined;
 const AROUND_REFERENCES = new RegExp(`(${REFERENCE.source})`);
 const BLANK = new RegExp(`^[${BLANKS}]*$`);
 
-export function templateParts(template: string): TemplatePart[] {
+// A call step renders the same few templates for every input.
+const parsed = new LRUCache<string, readonly TemplatePart[]>({
+  maxSize: 1_000_000,
+  sizeCalculation: (_, template) => template.length + 100,
+  memoMethod: parseTemplate,
+});
+
+export const templateParts = (template: string): readonly TemplatePart[] => parsed.memo(template);
+
+function parseTemplate(template: string): TemplatePart[] {
   let position = 0;
   return template.split(AROUND_REFERENCES).flatMap((written, index): TemplatePart[] => {
     const span = { position, length: written.length };

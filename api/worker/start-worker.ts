@@ -36,7 +36,7 @@ export async function startWorker(options: WorkerOptions): Promise<Worker> {
   const workerId = `${hostname().replace(/\W/g, '_').slice(0, 24)}-${process.pid}-${randomBytes(4).toString('hex')}`;
   const applicationName = applicationNameOf(workerId);
   const [db, heartbeatDb, notifications] = await Promise.all([
-    connect(databaseUrl, { applicationName, poolSize: JOBS_AT_ONCE + CONNECTIONS_FOR_CALLS }),
+    connect(databaseUrl, { applicationName, poolSize: JOBS_AT_ONCE + CONNECTIONS_FOR_CALLS, pipeline: true }),
     // Its own connections, so that a busy worker is not taken for a dead one.
     connect(databaseUrl, { applicationName, poolSize: 2 }),
     listen(databaseUrl),

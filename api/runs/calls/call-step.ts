@@ -1,6 +1,6 @@
 import sql from 'sql-template-tag';
 import type { Json, JsonObject } from '../../core/json';
-import type { Queryable } from '../../db/database';
+import { together, type Queryable } from '../../db/database';
 import { PacketReader } from '../../language/packet-reader';
 import { referencesInTemplate } from '../../language/references';
 import type { CallConfig, CallKind } from '../../processors/kind';
@@ -65,9 +65,12 @@ export async function readClaimed({ tx, graph, processor }: OpenStep, step: Call
   if (ids.length === 0) return [];
   const reader = new PacketReader(graph.scopeOf(processor.sourceIds));
   const values = reader.values(step.references);
-  const inputs = await tx.rows<ClaimedInput>(sql`
-    select p.id, p.payload, ${values} as "values" from ${packetsBy('id', ids)} ${reader.joins()}`);
-  const earlier = new Map((await progressOf(tx, processor.id, ids)).map((progress) => [progress.packetId, progress]));
+  const [inputs, begun] = await together(
+    tx.rows<ClaimedInput>(sql`
+      select p.id, p.payload, ${values} as "values" from ${packetsBy('id', ids)} ${reader.joins()}`),
+    progressOf(tx, processor.id, ids),
+  );
+  const earlier = new Map(begun.map((progress) => [progress.packetId, progress]));
   for (const input of inputs) input.progress = earlier.get(input.id);
   return inputs;
 }

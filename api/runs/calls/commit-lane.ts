@@ -1,5 +1,5 @@
 import sql from 'sql-template-tag';
-import type { Database } from '../../db/database';
+import { together, type Database } from '../../db/database';
 import { diskShortage } from '../../db/disk-reserve';
 import { RunStatus, type Budget } from '../../db/entities/run.entity';
 import type { RunPause } from '../../outbound/caller';
@@ -51,13 +51,18 @@ export interface LaneOrders {
 
 const HALT: LaneOrders = { inputs: [], slots: 0, halt: true, budget: null, spent: NOTHING_SPENT };
 
-/** Stores a lane's results and claims its next inputs, in one transaction. */
+/**
+ * Stores a lane's results and claims its next inputs, in one transaction. Calls wait while too many answers are unsaved,
+ * and each round trip queues behind the answers that are coming in, so the number of round trips sets the pace.
+ */
 export function commitLane(db: Database, step: CallStep, workerId: string, report: LaneReport): Promise<LaneOrders> {
   return db.transaction(async (tx) => {
-    const open = await openStep(tx, step.id);
-    const claims = open && !open.step.isFinished && (await Claims.read(tx, step.id, workerId));
-    await storeRecords(tx, step, workerId, report.records);
-    return open && claims ? exchange(open, step, claims, workerId, report) : HALT;
+    const [open, claims] = await together(
+      openStep(tx, step.id),
+      Claims.read(tx, step.id, workerId),
+      storeRecords(tx, step, workerId, report.records),
+    );
+    return open && !open.step.isFinished && claims ? exchange(open, step, claims, workerId, report) : HALT;
   });
 }
 
@@ -74,14 +79,17 @@ async function exchange(open: OpenStep, step: CallStep, claims: Claims, workerId
   const slots = slotsOf(step.config.concurrency, wanted, workerId, claims.otherShares);
   const room = slots > 0 ? slots + report.ahead - claims.mine.size : 0;
   const takenCount = await refill(open, results, claims, room);
-  const inputs = await readClaimed(open, step, claims.adopt(room));
-  await claims.save(tx, { wanted, held: Math.max(slots, report.shrinkTo(slots)) });
+  const adoptedIds = claims.adopt(room);
 
   const hasEnded = !isWorking(run.status) && run.status !== RunStatus.PAUSED;
   const isIdle = claims.mine.size === 0 && !claims.othersHoldSome;
   const isFinished = isIdle && (hasEnded || (claims.free.length === 0 && isExhausted(open)));
   const restMs = restAfter(open, takenCount);
-  await results.save({ isFinished, restMs });
+  const [inputs] = await together(
+    readClaimed(open, step, adoptedIds),
+    claims.save(tx, { wanted, held: Math.max(slots, report.shrinkTo(slots)) }),
+    results.save({ isFinished, restMs }),
+  );
   if (pause && !isFinished) await pauseRun(tx, run.id, pause);
 
   const [spent = NOTHING_SPENT] = run.budget ? await spendingOfRuns(tx, [run.id]) : [];

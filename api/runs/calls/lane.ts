@@ -8,6 +8,7 @@ import type { CallRecord, CallTerms } from '../../outbound/input-caller';
 import type { Outbound } from '../../outbound/outbound';
 import { RetryPolicy } from '../../outbound/retry-policy';
 import { isPassing, stopOnFault } from '../stop-run';
+import { CallGate } from './call-gate';
 import type { CallStep, ClaimedInput } from './call-step';
 import { commitLane, type LaneOrders, type LaneReport } from './commit-lane';
 import { Permits } from './permits';
@@ -32,9 +33,9 @@ export class Lane {
   private queue: ClaimedInput[] = [];
   private readonly endings: Ending[] = [];
   private readonly records: CallRecord[] = [];
-  /** Inputs that have made a paid call and are not committed. A crash would repeat them. */
-  private readonly unsaved = new Set<number>();
   private slots = 0;
+  /** How many inputs may run besides one for each slot. */
+  private early = 0;
   private pause?: RunPause;
   private terms?: CallTerms;
   private connectionChanged = true;
@@ -42,6 +43,7 @@ export class Lane {
   private readonly policy = new RetryPolicy();
   private readonly halted = new AbortController();
   private readonly permits = new Permits(this.halted.signal, () => this.wake());
+  private readonly gate: CallGate;
   private isDue = true;
   private resume = () => {};
   private timer?: NodeJS.Timeout;
@@ -51,6 +53,7 @@ export class Lane {
     private readonly host: LaneHost,
   ) {
     setMaxListeners(0, this.halted.signal);
+    this.gate = new CallGate(step.config.concurrency, this.halted.signal);
   }
 
   /** Resolves once the lane has been halted and has handed everything in. */
@@ -91,8 +94,7 @@ export class Lane {
   }
 
   get canStart(): boolean {
-    const { slots, running, unsaved } = this;
-    const hasRoom = running.size < slots && running.size + unsaved.size < 2 * slots;
+    const hasRoom = this.running.size < this.slots + this.early;
     return hasRoom && this.queue.length > 0 && this.terms !== undefined && !this.isHalted;
   }
 
@@ -100,13 +102,12 @@ export class Lane {
     const { terms, step, halted, host } = this;
     const input = terms && this.queue.shift();
     if (!input) return;
-    let hasPaid = false;
     this.running.add(input.id);
     const journal = {
       signal: halted.signal,
-      permit: (write: boolean) => this.permits.request(write ? input.id : undefined),
+      permit: (write: boolean) => this.permit(write ? input.id : undefined),
       record: (record: CallRecord) => {
-        hasPaid ||= record.permitted ?? false;
+        if (record.permitted) this.gate.leave(true);
         this.records.push(record);
         this.wake();
       },
@@ -114,13 +115,20 @@ export class Lane {
     void runTask(input, step, { outbound: host.outbound, terms, journal }).then((ending) => {
       this.running.delete(input.id);
       this.endings.push(ending);
-      if (hasPaid) this.unsaved.add(input.id);
       if (ending.pause) this.halt(ending.pause);
       if (ending.result instanceof PacketFailure && this.policy.isFailingThroughout) {
         this.halt(terms.destination.pause('SERVICE_DOWN', `fails every call. ${ending.result.summary}.`));
       }
       this.wake();
       host.fill();
+    });
+  }
+
+  private async permit(writerId?: number): Promise<void> {
+    await this.gate.enter();
+    await this.permits.request(writerId).catch((error: unknown) => {
+      this.gate.leave(false);
+      throw error;
     });
   }
 
@@ -154,7 +162,7 @@ export class Lane {
   private report(): LaneReport {
     const { isHalted, running } = this;
     // Enough inputs wait to last until the next commit. More would leave other workers idle behind slow calls.
-    const ahead = this.slots > 0 ? Math.min(MOST_AHEAD, 2 * this.endings.length) : 0;
+    const ahead = this.slots > 0 ? Math.min(MOST_AHEAD, 2 * this.endings.length + this.early) : 0;
     const isIdle = this.endings.length + this.records.length === 0;
     const keep = isHalted ? 0 : isIdle || this.slots === 0 ? Math.max(0, this.slots - running.size) : Infinity;
     for (const { id } of this.queue.splice(keep)) this.endings.push({ id });
@@ -167,23 +175,26 @@ export class Lane {
       capacity: isHalted ? 0 : this.host.capacity,
       ahead,
       shrinkTo: (slots) => {
-        this.slots = Math.min(this.slots, slots);
+        if (slots < this.slots) [this.slots, this.early] = [slots, 0];
         return running.size;
       },
     };
   }
 
   private follow(report: LaneReport, orders: LaneOrders, permitsAsked: number): void {
-    for (const { id } of this.endings.splice(0, report.endings.length)) this.unsaved.delete(id);
-    for (const record of this.records.splice(0, report.records.length)) {
-      if (record.permitted) this.permits.open--;
-      record.onStored?.();
-    }
+    this.endings.splice(0, report.endings.length);
+    for (const record of this.records.splice(0, report.records.length)) record.onStored?.();
+    const savedCalls = report.records.filter(({ permitted }) => permitted).length;
+    this.permits.open -= savedCalls;
     if (report.pause) this.pause = undefined;
     this.queue.push(...orders.inputs);
     this.slots = orders.slots;
+    // Only with the whole concurrency, as the gate knows nothing of other workers, and only where calls are quick.
+    const hasAllSlots = orders.slots === this.step.config.concurrency;
+    this.early = hasAllSlots ? Math.min(orders.slots >> 1, report.endings.length) : 0;
     this.permits.budget = orders.budget;
     if (orders.halt) this.halt();
+    this.gate.noteCommit(savedCalls, orders.slots);
     if (!this.isHalted) this.permits.answer(permitsAsked, orders.spent, this.terms?.destination.price() ?? 0);
 
     clearTimeout(this.timer);

@@ -1,6 +1,7 @@
 import sql from 'sql-template-tag';
 import { LIMITS } from '../../core/limits';
 import { TOO_MANY_COLUMNS } from '../../core/payload';
+import { together, type Tx } from '../../db/database';
 import { idList } from '../../db/ids';
 import { storeAnswers } from '../../outbound/cache';
 import { PacketFailure } from '../../outbound/caller';
@@ -12,7 +13,6 @@ import type { OpenStep } from '../steps/open-step';
 import type { StepResults } from '../steps/step-results';
 import type { CallStep } from './call-step';
 import type { Ending, Outputs } from './task';
-import type { Tx } from '../../db/database';
 
 type Answered = Outputs & { id: number };
 
@@ -24,12 +24,12 @@ export async function storeRecords(tx: Tx, step: CallStep, workerId: string, rec
   }
   const unentered = records.filter(({ receipt }) => !entered.has(receipt));
   const charges = unentered.flatMap(({ charge }) => charge ?? []);
-  if (charges.length > 0) {
-    const receipt = await enterCharges(tx, step, charges);
-    for (const record of unentered) record.receipt = receipt;
-  }
   const landings = records.flatMap(({ landing }) => landing ?? []);
-  await storeAnswers(tx, workerId, landings);
+  const [receipt] = await together(
+    charges.length > 0 && enterCharges(tx, step, charges),
+    storeAnswers(tx, workerId, landings),
+  );
+  if (receipt) for (const record of unentered) record.receipt = receipt;
 }
 
 /** Inserts the outputs of these inputs, and settles those that have a result. */

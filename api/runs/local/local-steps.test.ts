@@ -1,4 +1,5 @@
 import sql from 'sql-template-tag';
+import { connect, type Database } from '../../db/database';
 import { applyFunnel } from '../../funnels/apply-funnel';
 import { addPackets } from '../../packets/add-packets';
 import { loadGraph } from '../../store/graph';
@@ -8,8 +9,15 @@ import { startRun } from '../start-run';
 import { LocalSteps } from './local-steps';
 
 let services: Awaited<ReturnType<typeof createServices>>;
-beforeAll(async () => (services = await createServices()));
-afterAll(() => services.close());
+let workerDb: Database;
+beforeAll(async () => {
+  services = await createServices();
+  workerDb = await connect(services.db.url, { pipeline: true });
+});
+afterAll(async () => {
+  await workerDb.close();
+  await services.close();
+});
 
 test('a step goes on when its next job is taken before the commit that added it is answered', async () => {
   const { db } = services;
@@ -24,9 +32,9 @@ test('a step goes on when its next job is taken before the commit that added it 
   const takeJobs = () =>
     db.rows<{ payload: { stepId: number } }>(sql`delete from graphile_worker._private_jobs returning payload`);
   const steps = new LocalSteps({
-    ...db,
+    ...workerDb,
     async transaction(work) {
-      const result = await db.transaction(work);
+      const result = await workerDb.transaction(work);
       for (const { payload } of await takeJobs()) await steps.advance(payload.stepId);
       return result;
     },

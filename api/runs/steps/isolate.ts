@@ -1,5 +1,5 @@
 import { DatabaseError } from 'pg';
-import type { Tx } from '../../db/database';
+import { together, type Tx } from '../../db/database';
 import type { Note } from '../../processors/kind';
 
 // Bad data, a broken constraint, a program limit, a raised exception, or a row that cannot be read.
@@ -14,9 +14,8 @@ export async function isolatingFailures<Item>(
 ): Promise<void> {
   const [first] = items;
   if (first === undefined) return;
-  await tx.client.query('savepoint batch');
   try {
-    await work(items);
+    await together(tx.client.query('savepoint batch'), work(items));
   } catch (error) {
     if (!(error instanceof DatabaseError) || !CAUSED_BY_DATA.test(error.code ?? '')) throw error;
     await tx.client.query('rollback to batch; release batch');

@@ -1,5 +1,6 @@
 import sql from 'sql-template-tag';
 import { toStorableJson } from '../../core/json';
+import { together } from '../../db/database';
 import { RunStatus } from '../../db/entities/run.entity';
 import { firstIdOf, idList } from '../../db/ids';
 import { CHANNEL } from '../../db/notifications';
@@ -60,41 +61,50 @@ export class StepResults {
     if (note) this.notes.push({ id, ...note, isError: letter === OUTCOME.error });
   }
 
-  async save({ isFinished, continues, restMs }: StepState): Promise<void> {
-    const { tx, step, run, graph, processor } = this.open;
+  async save(state: StepState): Promise<void> {
+    const { tx, step, run, processor } = this.open;
     const { inputIds, firstId, created } = this;
-    if (inputIds.length === 0 && !isFinished && !continues && this.before === JSON.stringify(step)) return;
+    if (inputIds.length === 0 && !state.isFinished && !state.continues && this.before === JSON.stringify(step)) return;
 
     await this.saveNotes();
-    const counts = { processed: 0, filtered: 0, error: 0, created };
+    await together(
+      this.saveStep(state),
+      this.wakeReaders(state),
+      inputIds.length > 0 &&
+        writeChanges(tx, {
+          appended: { firstId, count: created, columns: [...this.columns].slice(processor.columns.length) },
+          marks: [{ consumerId: processor.id, packetIds: inputIds, letters: this.letters.join('') }],
+        }),
+    );
+    if (run.status === RunStatus.QUEUED) {
+      await tx.rows(sql`update run set status = 'RUNNING' where id = ${run.id} and status = 'QUEUED'`);
+    }
+    if (state.isFinished) await finishRunIfDone(tx, run.id);
+  }
+
+  private async saveStep({ isFinished, restMs }: StepState): Promise<void> {
+    const { tx, step, run } = this.open;
+    const counts = { processed: 0, filtered: 0, error: 0, created: this.created };
     for (const letter of this.letters) counts[statusOfOutcome(letter)]++;
     await tx.rows(sql`
       update run_step set cursors = ${JSON.stringify(step.cursors)}, taken = ${step.taken},
         processed = processed + ${counts.processed}, filtered = filtered + ${counts.filtered},
-        error = error + ${counts.error}, created = created + ${created},
+        error = error + ${counts.error}, created = created + ${counts.created},
         paced_until = clock_timestamp() + nullif(${restMs}::float8, 0) * interval '1 ms',
         started_at = coalesce(started_at, now()), finished_at = case when ${isFinished} then clock_timestamp() end
       where id = ${step.id}
       returning pg_notify(${CHANNEL}, ${`run:${run.id}`}), pg_notify(${CHANNEL}, ${`funnel:${run.funnelId}`})`);
+  }
 
+  private async wakeReaders({ isFinished, continues }: StepState): Promise<void> {
+    const { tx, run, graph, processor } = this.open;
     const readers = graph.processors.filter(
       (other) =>
-        (other.sourceIds.includes(processor.id) && (isFinished || created > 0)) ||
+        (other.sourceIds.includes(processor.id) && (isFinished || this.created > 0)) ||
         (isFinished && tableIdsOf(graph, other).includes(processor.id)),
     );
     const wokenIds = [...readers, ...(continues ? [processor] : [])].map(({ id }) => id);
     if (wokenIds.length > 0) await wakeSteps(tx, sql`s.run_id = ${run.id} and p.id = any(${idList(wokenIds)})`);
-
-    if (inputIds.length > 0) {
-      await writeChanges(tx, {
-        appended: { firstId, count: created, columns: [...this.columns].slice(processor.columns.length) },
-        marks: [{ consumerId: processor.id, packetIds: inputIds, letters: this.letters.join('') }],
-      });
-    }
-    if (run.status === RunStatus.QUEUED) {
-      await tx.rows(sql`update run set status = 'RUNNING' where id = ${run.id} and status = 'QUEUED'`);
-    }
-    if (isFinished) await finishRunIfDone(tx, run.id);
   }
 
   private async saveNotes(): Promise<void> {
