@@ -4,16 +4,11 @@ import type { Services } from '../db/services';
 import { spendingOfRuns } from '../outbound/ledger';
 import { errorGroupsOf, stepsOfRuns } from '../runs/read-runs';
 import { pauseRun } from '../runs/stop-run';
-import { EMPTY_TABLE } from '../runs/tables';
 import { watchRun } from '../runs/watch-run';
 import type { Graph } from '../store/graph';
 import type { Progress } from './progress';
 
 const ERROR_GROUPS_SHOWN = 5;
-const HOW_TO_GO_ON: Record<string, string> = {
-  BUDGET_SPENT: 'with a --budget option to go on',
-  [EMPTY_TABLE]: 'with an --input that fills it, or again to go on without it',
-};
 
 export const INTERRUPTED = { code: 'INTERRUPTED', message: 'The command that started it was interrupted.' };
 
@@ -55,8 +50,8 @@ export async function followRun(services: Services, graph: Graph, runId: number,
       `Calls: ${calls} made, ${cachedCalls} from the cache. Tokens: ${tokensIn + tokensOut}. Cost: ${cost}.`,
     );
   }
-  const how = HOW_TO_GO_ON[run.stopCode ?? ''] ?? 'again to go on';
-  const hint = run.status === RunStatus.PAUSED ? ` Run this command ${how}.` : '';
+  const again = run.stopCode === 'BUDGET_SPENT' ? 'with a --budget option' : 'again';
+  const hint = run.status === RunStatus.PAUSED ? ` Run this command ${again} to go on.` : '';
   progress.say(`Run ${runId} is ${run.status.toLowerCase()}.${run.stopReason ? ` ${run.stopReason}` : ''}${hint}`);
   return run;
 }

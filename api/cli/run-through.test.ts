@@ -191,6 +191,6 @@ test('it points out stale results, a field that no packet has and an empty table
     ],
   });
   expect(await caveatsOf(services.db, await loadGraph(services.db, id))).toEqual([
-    'Note: "found" reads the table "register", which is empty.',
+    'Note: "found" reads the table "register", which is empty. Once it is filled, --clear redoes this step.',
   ]);
 });

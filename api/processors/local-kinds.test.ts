@@ -1,5 +1,5 @@
 import { readFunnelFile } from '../funnels/funnel-file';
-import { accepted, funnelOn, type ApiFunnel } from '../test/funnel-api';
+import { funnelOn, type ApiFunnel } from '../test/funnel-api';
 import { startTestServer, type TestServer } from '../test/server';
 
 let server: TestServer;
@@ -164,50 +164,6 @@ describe('lookup', () => {
     await funnel.add('rows', [{ n: 1 }, { n: 2 }, { n: 3 }]);
     await funnel.run();
     expect(await funnel.values('step', 'size')).toEqual(['of 1', 'of 2', 'of 3']);
-  });
-});
-
-describe('a table that was never filled', () => {
-  async function pausedFunnel(table: string, more: object[] = []) {
-    const funnel = await funnelOn(server, [
-      { name: 'rows', kind: 'input' },
-      { name: 'register', kind: 'input' },
-      { name: 'active', kind: 'filter', sources: ['register'] },
-      { name: 'step', kind: 'lookup', sources: ['rows'], config: { table, match: { n: '{{n}}' } } },
-      ...more,
-    ]);
-    await funnel.add('rows', [{ n: 1 }]);
-    const run = await funnel.run();
-    expect(run).toMatchObject({ status: 'PAUSED', stopCode: 'EMPTY_TABLE' });
-    async function resume() {
-      accepted(await funnel.ask(`mutation { resumeRun(id: ${run.id}) { userErrors { message } } }`));
-      return funnel.finished(run);
-    }
-    return { ...funnel, resume };
-  }
-
-  test.each(['register', 'active'])('pauses the run, which sees "%s" filled once it is resumed', async (table) => {
-    const funnel = await pausedFunnel(table);
-    await funnel.add('register', [{ n: 1, city: 'Омск' }]);
-    await funnel.resume();
-    expect(await payloadsOf(funnel)).toEqual([{ n: 1, city: 'Омск' }]);
-  });
-
-  test('keeps the run paused where only another was filled', async () => {
-    const funnel = await pausedFunnel('register', [
-      { name: 'other', kind: 'input' },
-      { name: 'found', kind: 'table-search', sources: ['rows'], config: { table: 'other' } },
-    ]);
-    await funnel.add('other', [{ n: 1 }]);
-    expect([(await funnel.resume()).status, (await funnel.resume()).status]).toEqual(['PAUSED', 'COMPLETED']);
-  });
-
-  test('may stay empty: a resumed run goes on without it, and later runs do not pause', async () => {
-    const funnel = await pausedFunnel('register');
-    await funnel.resume();
-    await funnel.add('rows', [{ n: 2 }]);
-    await funnel.run();
-    expect(await payloadsOf(funnel)).toEqual([{ n: 1 }, { n: 2 }]);
   });
 });
 

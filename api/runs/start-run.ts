@@ -6,12 +6,11 @@ import type { ProcessorEntity } from '../db/entities/processor.entity';
 import { RunStepEntity } from '../db/entities/run-step.entity';
 import { RunEntity, RunStatus, RunTrigger, type Budget } from '../db/entities/run.entity';
 import { firstIdOf, idList } from '../db/ids';
-import { isSearch } from '../processors/registry';
+import { isSearch, tableOf } from '../processors/registry';
 import { backlogOf } from '../store/backlog';
 import { ofAnySettings, OUTCOME } from '../store/chunk';
 import { loadGraph, type Graph } from '../store/graph';
 import { lockFunnel, refuseIfRunning } from '../store/locks';
-import { EMPTY_TABLE, emptyTablesAmong, tableIdsOf } from './tables';
 import { announceRun, wakeSteps } from './wake';
 
 export interface RunRequest {
@@ -44,16 +43,15 @@ export async function startRun(tx: Tx, request: RunRequest): Promise<RunEntity> 
   const heldIds = [...new Set(processors.flatMap((processor) => [processor.id, ...tableIdsOf(graph, processor)]))];
   await refuseIfRunning(tx, heldIds);
 
-  const emptyTables = await emptyTablesAmong(tx, graph, processors);
   const run = await tx.orm.save(RunEntity, {
     funnelId,
-    status: emptyTables ? RunStatus.PAUSED : RunStatus.QUEUED,
+    status: RunStatus.QUEUED,
     trigger: request.trigger ?? RunTrigger.MANUAL,
     searchAgain: request.searchAgain ?? false,
     fresh: request.fresh ?? false,
     budget: budget ?? null,
-    stopCode: emptyTables ? EMPTY_TABLE : null,
-    stopReason: emptyTables,
+    stopCode: null,
+    stopReason: null,
     finishedAt: null,
   });
   await tx.rows(sql`insert into run_hold select unnest(${idList(heldIds)}), ${run.id}`);
@@ -76,19 +74,6 @@ export async function startRun(tx: Tx, request: RunRequest): Promise<RunEntity> 
   return run;
 }
 
-/** For a run that started paused, and so only begins now. Says which of its tables are still empty. */
-export async function coverPresentInput(tx: Tx, run: RunEntity): Promise<string | null> {
-  const graph = await loadGraph(tx, run.funnelId);
-  const steps = await tx.orm.find(RunStepEntity, { where: { runId: run.id }, order: { id: 'ASC' } });
-  const processors = steps.map(({ processorId }) => graph.get(processorId));
-  for (const { id, processorId, takes } of steps) {
-    const processor = graph.get(processorId);
-    const backlog = await backlogOf(tx, processor, takes);
-    await tx.orm.update(RunStepEntity, id, { backlog, bounds: boundsOf(graph, processor, processors) });
-  }
-  return emptyTablesAmong(tx, graph, processors);
-}
-
 export function refuseBadCap(maxPackets: number | null | undefined): void {
   if (maxPackets == null || maxPackets >= 1) return;
   throw new UserError('BAD_MAX_PACKETS', 'maxPackets must be at least 1.', ['maxPackets']);
@@ -97,6 +82,11 @@ export function refuseBadCap(maxPackets: number | null | undefined): void {
 export function refuseNegative(budget: Budget | null | undefined): void {
   const [name] = Object.entries(budget ?? {}).find(([, limit]) => limit != null && limit < 0) ?? [];
   if (name) throw new UserError('BAD_BUDGET', 'A budget cannot be negative.', ['budget', name]);
+}
+
+export function tableIdsOf(graph: Graph, processor: ProcessorEntity): number[] {
+  const table = graph.named(tableOf(processor) ?? '');
+  return table ? [table.id] : [];
 }
 
 /** The outcomes of the inputs that a step takes. */

@@ -5,8 +5,7 @@ import type { Database, Tx } from '../db/database';
 import { RunEntity, RunStatus, type Budget } from '../db/entities/run.entity';
 import { databaseFault } from '../db/faults';
 import { notify } from '../db/notifications';
-import { coverPresentInput, refuseNegative } from './start-run';
-import { EMPTY_TABLE } from './tables';
+import { refuseNegative } from './start-run';
 import { announceRun, wakeSteps } from './wake';
 
 export interface StopCause {
@@ -41,13 +40,8 @@ export function resumeRun(db: Database, runId: number, budget?: Budget | null): 
   return db.transaction(async (tx) => {
     const run = await lockRun(tx, runId);
     if (run.status !== RunStatus.PAUSED) throw new UserError('NOT_PAUSED', `Run ${runId} is not paused.`);
-    const emptyTables = run.stopCode === EMPTY_TABLE ? await coverPresentInput(tx, run) : null;
-    // Whoever has filled one table may have overlooked another. Filling none means going on without them.
-    const changes =
-      emptyTables && emptyTables !== run.stopReason
-        ? { stopReason: emptyTables }
-        : { status: RunStatus.RUNNING, stopCode: null, stopReason: null };
-    await tx.orm.update(RunEntity, runId, { ...changes, budget });
+    const changes = { status: RunStatus.RUNNING, stopCode: null, stopReason: null, budget };
+    await tx.orm.update(RunEntity, runId, changes);
     await wakeSteps(tx, sql`s.run_id = ${runId}`);
     await announceRun(tx, run);
     return tx.orm.findOneByOrFail(RunEntity, { id: runId });
@@ -75,6 +69,7 @@ export async function stopOnFault(db: Database, runId: number, err: unknown): Pr
 
 /** Finishes the steps that have no call in flight. The others finish as their last answers are stored. */
 export async function endRun(tx: Tx, runId: number, status: RunStatus, cause?: StopCause): Promise<RunEntity> {
+  await tx.rows(sql`select from run_step where run_id = ${runId} order by id for no key update`);
   const run = await lockRun(tx, runId);
   if (run.finishedAt) return run;
   if (isWorking(run.status) || run.status === RunStatus.PAUSED) {
@@ -114,9 +109,7 @@ export async function finishRunIfDone(tx: Tx, runId: number): Promise<void> {
     delete from run_hold where run_id in (select id from finished)`);
 }
 
-/** Its steps too, which come first in the order of locks. */
 async function lockRun(tx: Tx, id: number): Promise<RunEntity> {
-  await tx.rows(sql`select from run_step where run_id = ${id} order by id for no key update`);
   const run = await tx.orm.findOne(RunEntity, { where: { id }, lock: { mode: 'for_no_key_update' } });
   if (!run) throw notFound('run', id);
   return run;

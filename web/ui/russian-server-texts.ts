@@ -107,7 +107,6 @@ const stopReasons = {
     'DaData не принимает ключ: он неверен, почта учётной записи не подтверждена или дневная квота исчерпана.',
   'An input has nothing to run. Run a processor that reads it.':
     'Входной процессор не запускают. Запустите процессор, который его читает.',
-  '"<name>" reads the table "<table>", which is empty.': '«<name>» читает таблицу «<table>», а она пуста.',
   'Run <id> is not paused.': 'Запуск <id> не приостановлен.',
   '"<name>" has no stale result that can be redone.':
     'У «<name>» нет устаревших результатов, которые можно переделать.',

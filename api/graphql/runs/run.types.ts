@@ -34,7 +34,7 @@ export class Run {
   @Field(() => String, {
     nullable: true,
     description:
-      'Why it paused or failed: KEY_REFUSED, QUOTA_SPENT, BUDGET_SPENT, SERVICE_DOWN, BAD_CONNECTION, DISK_FULL, EMPTY_TABLE, INTERRUPTED or FAULT.',
+      'Why it paused or failed: KEY_REFUSED, QUOTA_SPENT, BUDGET_SPENT, SERVICE_DOWN, BAD_CONNECTION, DISK_FULL or FAULT.',
   })
   stopCode!: string | null;
   @Field(() => String, { nullable: true }) stopReason!: string | null;

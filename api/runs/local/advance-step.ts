@@ -6,13 +6,13 @@ import type { LocalContext, Table } from '../../processors/kind';
 import { kindNamed, settingsOf } from '../../processors/registry';
 import { deletedCountOf, OUTCOME } from '../../store/chunk';
 import { packetsBy } from '../../store/spans';
+import { tableIdsOf } from '../start-run';
 import { isAnyBusy, openStep, type OpenStep } from '../steps/open-step';
 import { allowanceOf, restAfter } from '../steps/pace';
 import { runBatch } from '../steps/run-batch';
 import { StepResults, type StepState } from '../steps/step-results';
 import { endOf, hasInputs, isExhausted, takeInputs } from '../steps/take-inputs';
 import { isWorking } from '../stop-run';
-import { tableIdsOf } from '../tables';
 import { takeInLineageOrder } from './ordered-inputs';
 
 export interface Advance extends StepState {

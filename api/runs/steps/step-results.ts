@@ -7,8 +7,8 @@ import { CHANNEL } from '../../db/notifications';
 import type { Note } from '../../processors/kind';
 import { OUTCOME, statusOfOutcome } from '../../store/chunk';
 import { writeChanges } from '../../store/write-changes';
+import { tableIdsOf } from '../start-run';
 import { finishRunIfDone } from '../stop-run';
-import { tableIdsOf } from '../tables';
 import { wakeSteps } from '../wake';
 import type { OpenStep } from './open-step';
 

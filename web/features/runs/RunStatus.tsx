@@ -24,7 +24,6 @@ const STOP_CODES = [
   'BUDGET_SPENT',
   'SERVICE_DOWN',
   'DISK_FULL',
-  'EMPTY_TABLE',
   'INTERRUPTED',
 ] as const;
 
