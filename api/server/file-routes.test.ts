@@ -229,10 +229,16 @@ describe('export', () => {
   });
 
   test('breaks a download whose database connection is lost', async () => {
-    await send(manyRows(30_000));
-    const response = await download('format=jsonl&meta=reason');
-    await until(async () => (await server.db.rows(sql`select pg_terminate_backend(pid) ${exportingBackends}`)).length);
-    await expect(response.text()).rejects.toThrow('terminated');
+    await send(CSV);
+    await server.db.transaction(async (tx) => {
+      // The export sends its header, and then waits here to read the reasons.
+      await tx.rows(sql`lock table outcome_note`);
+      const response = await download('format=csv&meta=reason');
+      const endExport = sql`select pg_terminate_backend(pid) from pg_stat_activity
+        where datname = current_database() and wait_event_type = 'Lock' and query like '%from outcome_note where packet_id%'`;
+      await until(async () => (await server.db.rows(endExport)).length);
+      await expect(response.text()).rejects.toThrow('terminated');
+    });
   });
 
   test('gives the yield report', async () => {
