@@ -1,3 +1,4 @@
+import { transcode } from 'node:buffer';
 import { to as copyTo } from 'pg-copy-streams';
 import sql, { type Sql } from 'sql-template-tag';
 import { LIMITS } from '../../core/limits';
@@ -39,12 +40,12 @@ export async function readCursor<Value>(tx: Tx, statement: Sql): Promise<AsyncGe
 
 /** `list` has a line break and a comma between its JSON values. */
 function* parsed<Value>(list: Buffer): Generator<Value[]> {
-  const decoder = new TextDecoder();
   for (let start = 0; start < list.length;) {
     const found = list.indexOf('\n,', start + BYTES_PER_BATCH);
     const end = found < 0 ? list.length : found;
-    // Streaming is the decoder's quicker way with text that is not ASCII.
-    yield JSON.parse(`[${decoder.decode(list.subarray(start, end), { stream: true })}]`) as Value[];
+    // With text that is not ASCII, this is several times as quick as decoding UTF-8 into a string.
+    const text = transcode(list.subarray(start, end), 'utf8', 'utf16le').toString('utf16le');
+    yield JSON.parse(`[${text}]`) as Value[];
     start = end + 2;
   }
 }
