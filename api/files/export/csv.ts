@@ -7,6 +7,8 @@ const DELIMITER_OF = { comma: ',', tab: '\t', semicolon: ';' };
 const BOM = '\uFEFF';
 /** Text that begins with apostrophes before such a sign gets one more, so that an import can always take one off. */
 const FORMULA = /^'*\s*[-=+@]/;
+/** A spreadsheet shows the apostrophe, which would spoil a phone number. */
+const SIGNED_DIGITS = /^[-+][\d ()-]+$/;
 /** What Excel allows a text inside a formula. */
 const FORMULA_TEXT = /^.{1,255}$/;
 
@@ -18,7 +20,8 @@ export async function* writeCsv({ columns, batches }: ExportTable, options: Form
 
   const textCell = (text: string) => {
     if (!needsQuotes(text)) return text;
-    if (excelText && looksLikeValue(text) && FORMULA_TEXT.test(text)) return `"=""${text}"""`;
+    if (excelText && (looksLikeValue(text) || SIGNED_DIGITS.test(text)) && FORMULA_TEXT.test(text))
+      return `"=""${text}"""`;
     return `"${FORMULA.test(text) ? "'" : ''}${text.replaceAll('"', '""')}"`;
   };
   const cell = (value: Json | undefined) => {

@@ -56,7 +56,7 @@ test('CSV has a BOM, and no text that a spreadsheet would run', async () => {
   const row = ['+7 900', '@x', '\t=1', -1.5, '007', ['a'], null];
   const csv = async (options) => String(await write(['=a', ...'bcdefg'], [row], { format: 'csv', ...options }));
   expect(await csv({})).toBe(`\uFEFF"'=a",b,c,d,e,f,g\r\n"'+7 900","'@x","'\t=1",-1.5,"007","[""a""]",\r\n`);
-  expect(await csv({ dialect: 'semicolon' })).toContain(';-1,5;"=""007""";');
+  expect(await csv({ dialect: 'semicolon' })).toContain(`"=""+7 900""";"'@x";"'\t=1";-1,5;"=""007""";`);
 });
 
 /** The attributes of each such element in a part of the workbook. */
