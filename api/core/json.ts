@@ -3,6 +3,9 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
+/** The most UTF-8 bytes that one unit of a string's length can take. */
+export const MOST_BYTES_PER_UNIT = 3;
+
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,5 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { from as copyFrom } from 'pg-copy-streams';
+import { MOST_BYTES_PER_UNIT } from '../core/json';
 import type { Tx } from '../db/database';
 import { refuseIfDiskIsShort } from '../db/disk-reserve';
 
@@ -8,7 +9,6 @@ const HEADER = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
 const TRAILER = Buffer.from([0xff, 0xff]);
 const ROW_OVERHEAD = 19;
 const JSONB_VERSION = 1;
-const MAX_BYTES_PER_UNIT = 3;
 
 /** Inserts packets with these JSON texts as payloads, numbered from `firstId`, and gives their count. */
 export async function copyPayloads(
@@ -32,7 +32,7 @@ export async function copyPayloads(
 }
 
 function encode(payloads: string[], firstId: number): Buffer {
-  const room = payloads.reduce((sum, payload) => sum + ROW_OVERHEAD + payload.length * MAX_BYTES_PER_UNIT, 0);
+  const room = payloads.reduce((sum, payload) => sum + ROW_OVERHEAD + payload.length * MOST_BYTES_PER_UNIT, 0);
   const buffer = Buffer.allocUnsafe(room);
   let at = 0;
   for (const [index, payload] of payloads.entries()) {

@@ -1,24 +1,16 @@
-import { envFor, startCli } from '../test/cli';
-import { createServices } from '../test/database';
+import { startCappedServer } from '../test/capped-server';
 import { sheetRow, workbookOf } from '../test/files';
 import { createSampleFunnel } from '../test/sample-funnel';
 
-// A real process under a memory cap: a limit that refused too late would end it.
-let services: Awaited<ReturnType<typeof createServices>>;
-let server: Awaited<ReturnType<typeof startCli>>;
+let server: Awaited<ReturnType<typeof startCappedServer>>;
 let sample: Awaited<ReturnType<typeof createSampleFunnel>>;
 
 beforeAll(async () => {
-  services = await createServices();
-  server = await startCli(['--no-worker'], { ...envFor(services), NODE_OPTIONS: '--max-old-space-size=300' });
+  server = await startCappedServer(300);
   sample = await createSampleFunnel(server, [{ n: 1 }]);
 });
 
-afterAll(async () => {
-  const { code } = await server.stop();
-  await services.close();
-  expect(code).toBe(0);
-});
+afterAll(() => server.close());
 
 const text = (length: number) => `<t>${'я'.repeat(length)}</t>`;
 const FIRST_TEXT = '<c t="s"><v>0</v></c>';

@@ -1,29 +1,20 @@
 import { getIntrospectionQuery } from 'graphql';
 import { LIMITS } from '../core/limits';
-import { envFor, startCli } from '../test/cli';
-import { createServices } from '../test/database';
+import { startCappedServer } from '../test/capped-server';
 import { openRawSocket } from '../test/raw-socket';
 import { createSampleFunnel } from '../test/sample-funnel';
 
-// A real process under a memory cap: a limit that refused too late would end it. The largest query here, refused in
-// time, keeps about 280 MB alive, and the cap must leave the garbage collector room beside that.
-let services: Awaited<ReturnType<typeof createServices>>;
-let server: Awaited<ReturnType<typeof startCli>>;
+let server: Awaited<ReturnType<typeof startCappedServer>>;
 let sample: Awaited<ReturnType<typeof createSampleFunnel>>;
 
 beforeAll(async () => {
-  services = await createServices();
-  server = await startCli(['--no-worker'], { ...envFor(services), NODE_OPTIONS: '--max-old-space-size=450' });
+  // The largest query here, refused in time, keeps about 280 MB alive, and the garbage collector needs room beside that.
+  server = await startCappedServer(450);
   const rows = Array.from({ length: 1000 }, (_, n) => ({ n, text: 'x'.repeat(2000) }));
   sample = await createSampleFunnel(server, rows);
 });
 
-afterAll(async () => {
-  await server.closeSockets();
-  const { code } = await server.stop();
-  await services.close();
-  expect(code).toBe(0);
-});
+afterAll(() => server.close());
 
 const page = (fields: string, id = sample.inputId) =>
   `{ processor(id: ${id}) { packets(first: 1000) { nodes { ${fields} } } } }`;
@@ -108,7 +99,7 @@ test('lists that are longer than the cost assumed are stopped as they grow', asy
 
 test('payloads that are too large together are not read to their end, nor at all unless they are asked for', async () => {
   const { inputId } = await createSampleFunnel(server, Array(400).fill({}));
-  await services.db.orm.query(`
+  await server.db.orm.query(`
     with large as (select jsonb_build_object('text', repeat('x', 990000)) payload)
     update packet set payload = large.payload from large where id >> 32 = ${inputId}`);
   await expect(server.query(page('payload', inputId))).rejects.toMatchObject({ code: 'REPLY_TOO_LARGE' });

@@ -1,9 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { Readable } from 'node:stream';
+import { MOST_BYTES_PER_UNIT } from '../../core/json';
 import { openScratchFile, readPiece } from '../scratch-file';
 
 const GATHERED_BYTES = 512 * 1024;
-const MOST_BYTES_PER_UNIT = 3;
 
 export type Write = (piece: string | Buffer) => Promise<void>;
 

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../core/limits';
-import { tooLarge } from './xlsx-archive';
+import { cellTooLong, tooLarge } from './xlsx-archive';
 
 const END_BYTES = 4;
 
@@ -18,7 +18,7 @@ export class SharedStrings {
 
   push(text: string): void {
     // Every cell may refer to one text, so a few bytes of a sheet would otherwise unpack to gigabytes.
-    if (text.length > LIMITS.xlsxCellCharacters) throw tooLarge('One of its cells is too long.');
+    if (text.length > LIMITS.xlsxCellCharacters) throw cellTooLong();
     const start = this.endOf(this.count - 1);
     const end = start + Buffer.byteLength(text);
     if (end > this.placeOfEnd(this.count)) {

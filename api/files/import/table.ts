@@ -1,3 +1,4 @@
+import { MOST_BYTES_PER_UNIT } from '../../core/json';
 import { LIMITS } from '../../core/limits';
 import type { ImportOptions } from '../options';
 import { FileError, rowTooLong, warning, type Warning } from '../problems';
@@ -90,7 +91,10 @@ export class Table {
       members += (members ? ',' : '{') + column.key + column.json(cell ?? '');
     }
     const payload = members ? `${members}}` : '{}';
-    if (payload.length * 3 > LIMITS.payloadBytes && Buffer.byteLength(payload) > LIMITS.payloadBytes) {
+    if (
+      payload.length * MOST_BYTES_PER_UNIT > LIMITS.payloadBytes &&
+      Buffer.byteLength(payload) > LIMITS.payloadBytes
+    ) {
       throw rowTooLong(number);
     }
     return payload;

@@ -83,7 +83,7 @@ export class XlsxArchive {
       let read = 0;
       for await (const bytes of (await this.zip.openReadStreamPromise(entry)) as AsyncIterable<Buffer>) {
         parser.write(decoder.decode(bytes, { stream: true }));
-        if ((sinceTag += bytes.length) > 2 * LIMITS.payloadBytes) throw tooLarge('One of its cells is too long.');
+        if ((sinceTag += bytes.length) > 2 * LIMITS.payloadBytes) throw cellTooLong();
         yield (read += bytes.length) / entry.uncompressedSize;
       }
       parser.end();
@@ -101,6 +101,8 @@ export class XlsxArchive {
 export function tooLarge(cause: string): FileError {
   return new FileError('FILE_TOO_LARGE', `The workbook is too large. ${cause} Split it, or save it as CSV.`);
 }
+
+export const cellTooLong = (): FileError => tooLarge('One of its cells is too long.');
 
 function asRefusal(error: unknown): UserError {
   if (error instanceof UserError) return error;

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { LIMITS } from '../../core/limits';
 import { SharedStrings } from './shared-strings';
-import { tooLarge, type XlsxArchive } from './xlsx-archive';
+import { cellTooLong, type XlsxArchive } from './xlsx-archive';
 import { readStyles, type Style } from './xlsx-styles';
 
 export interface Sheet {
@@ -68,7 +68,7 @@ export class CellText {
 
   add(part: string): void {
     if (this.reading) this.text += part;
-    if (this.text.length > LIMITS.payloadBytes) throw tooLarge('One of its cells is too long.');
+    if (this.text.length > LIMITS.payloadBytes) throw cellTooLong();
   }
 
   close(name: string): void {
